@@ -1,0 +1,1 @@
+"""What a Greek word can be: spelling, tags, readings and inflection."""
