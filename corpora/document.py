@@ -1,0 +1,86 @@
+"""Documents, sentences and words, as readers give them and writers take them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lexica.readings import Reading
+
+Extra = dict[str, Any]
+"""What a file says that we have no field for, as JSON values under names of the format's own."""
+
+
+class Ranked(NamedTuple):
+    reading: Reading
+    probability: float
+
+
+Prediction = Sequence[Ranked]
+
+
+@dataclass(slots=True)
+class Word:
+    """A syntactic word or a mark of punctuation.
+
+    A printed token may stand over several words (κἀγώ = καί + ἐγώ). The first of them then has
+    the token in `joined` and their number in `span`, and the others have a `span` of 0.
+    """
+
+    form: str
+    after: str = " "
+    """The white space that follows in print: a space, a line break or nothing."""
+    citation: str = ""
+    speaker: str = ""
+    joined: str = ""
+    span: int = 1
+    given: Reading | None = None
+    """The reading in the file that the word came from."""
+    head: int | None = None
+    """The number of the governing word in the sentence, from 1; 0 for a root."""
+    relation: str = ""
+    extra: Extra | None = None
+    prediction: Prediction = ()
+    decided: Reading | None = None
+    id: int | None = None
+    """Permanent, once the word is stored in a project."""
+
+    @property
+    def printed(self) -> str:
+        """What stands in the text at this word: nothing, for the later words of a token."""
+        return self.joined or (self.form if self.span else "")
+
+    @property
+    def reading(self) -> Reading | None:
+        """A person's decision, or else the tagger's best reading."""
+        return self.decided or (self.prediction[0].reading if self.prediction else None)
+
+    @property
+    def confidence(self) -> float | None:
+        if self.decided:
+            return 1.0
+        return self.prediction[0].probability if self.prediction else None
+
+
+@dataclass(slots=True)
+class Sentence:
+    words: list[Word]
+    extra: Extra | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(word.printed + (word.after and " ") for word in self.words).rstrip()
+
+
+@dataclass
+class Document:
+    name: str
+    """What identifies the document in a project: its id in the file, or the file's name."""
+    sentences: Iterable[Sentence]
+    """May be read lazily, and then only once and before the file's next document."""
+    title: str = ""
+    author: str = ""
+    format: str = "text"
+    extra: Extra = field(default_factory=dict)
+
+    def words(self) -> Iterator[Word]:
+        return (word for sentence in self.sentences for word in sentence.words)

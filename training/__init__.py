@@ -1,0 +1,1 @@
+"""All that learns: running, training and scoring it."""

@@ -1,0 +1,1 @@
+"""The neural tagger: a BiLSTM that scores each lexicon reading, and every tag, in context."""

@@ -1,0 +1,97 @@
+"""Annotated documents as material to learn from."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from corpora.document import Document, Sentence
+from lexica import spelling
+from lexica.counts import Counts
+from lexica.readings import Reading
+from lexica.tagset import AGDT
+
+_UNINFLECTED = "bcdgir"
+_LEAST_EVIDENCE = 5
+
+
+class Example(NamedTuple):
+    """A sentence. Only the words that have a reading are learned from."""
+
+    forms: list[str]
+    readings: list[Reading | None]
+    heads: list[int | None]
+    relations: list[str]
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> "Example":
+        words = sentence.words
+        return cls(
+            [sys.intern(word.form) for word in words],
+            [word.given if word.given and word.given.tag != AGDT.gap else None for word in words],
+            [word.head for word in words],
+            [sys.intern(word.relation) for word in words],
+        )
+
+
+class Text(NamedTuple):
+    name: str
+    examples: list[Example]
+    silver: bool = False
+    """Whether a model labelled it."""
+
+
+def texts(documents: Iterable[Document], *, silver: bool = False) -> list[Text]:
+    return [
+        Text(document.name, [Example.of(sentence) for sentence in document.sentences], silver)
+        for document in documents
+    ]
+
+
+def count(counted: Iterable[Text]) -> Counts:
+    counts = Counts()
+    for text in counted:
+        counts.documents.add(text.name)
+        pairs = Counter(p for e in text.examples for p in zip(e.forms, e.readings, strict=True))
+        for (form, reading), times in pairs.items():
+            if reading:
+                counts.add(spelling.key(form), reading, times, silver=text.silver)
+    return counts
+
+
+def harmonise(silver: Iterable[Text], gold: Iterable[Text]) -> None:
+    """Rewrite the tags of `silver` in the conventions of `gold`.
+
+    The two differ in the class of little words, which follows from lemma and relation (καί is an
+    adverb where it is AuxZ), and in which pronouns have a person.
+    """
+    votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for example, at, reading in _readings(gold):
+        if context := _context(reading, example.relations[at]):
+            votes[context][reading.tag[:2]] += 1
+    usual = {
+        context: tags.most_common(1)[0][0]
+        for context, tags in votes.items()
+        if tags.total() >= _LEAST_EVIDENCE
+    }
+    rewritten: dict[tuple[Reading, str], Reading] = {}
+    for example, at, reading in _readings(silver):
+        if context := _context(reading, example.relations[at]):
+            start = usual.get(context, reading.tag[:2])
+            if start != reading.tag[:2]:
+                new = Reading(reading.lemma, AGDT.trim(AGDT.split(start + reading.tag[2:])))
+                example.readings[at] = rewritten.setdefault((reading, start), new)
+
+
+def _context(reading: Reading, relation: str) -> tuple[str, str] | None:
+    if reading.tag[0] in _UNINFLECTED:
+        return reading.lemma, relation
+    return (reading.lemma, "pronoun") if reading.tag[0] == "p" else None
+
+
+def _readings(of: Iterable[Text]) -> Iterator[tuple[Example, int, Reading]]:
+    for text in of:
+        for example in text.examples:
+            for at, reading in enumerate(example.readings):
+                if reading:
+                    yield example, at, reading
