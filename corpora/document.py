@@ -1,7 +1,7 @@
 """Documents, sentences and words, as readers give them and writers take them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lexica.readings import Reading
@@ -82,5 +82,19 @@ class Document:
     format: str = "text"
     extra: Extra = field(default_factory=dict)
 
+    def without_annotation(self) -> "Document":
+        """The same tokens, for tagging afresh. Treebank XML keeps its trees in `extra`."""
+        return replace(self, sentences=map(_unannotated, self.sentences))
+
     def words(self) -> Iterator[Word]:
         return (word for sentence in self.sentences for word in sentence.words)
+
+
+def _unannotated(sentence: Sentence) -> Sentence:
+    if sentence.extra:
+        sentence.extra.pop("empty", None)
+    for word in sentence.words:
+        word.given, word.head, word.relation = None, None, ""
+        if word.extra:
+            word.extra.pop("conllu", None)
+    return sentence

@@ -4,7 +4,17 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexica.spelling import ACUTE, CIRCUMFLEX, DIAERESIS, MACRON, ROUGH, SMOOTH, SUBSCRIPT, compose, decompose
+from lexica.spelling import (
+    ACUTE,
+    CIRCUMFLEX,
+    DIAERESIS,
+    MACRON,
+    ROUGH,
+    SMOOTH,
+    SUBSCRIPT,
+    compose,
+    decompose,
+)
 
 _NUCLEUS = re.compile(f"(?:[αεου]ι|[αεηο]υ)(?!{DIAERESIS})|[αεηιουω]{DIAERESIS}?{SUBSCRIPT}?")
 _UNMARKED = str.maketrans({"ς": "σ", **dict.fromkeys(ACUTE + CIRCUMFLEX + SMOOTH + ROUGH + MACRON)})
@@ -50,7 +60,9 @@ def is_long(nucleus: str) -> bool:
     return nucleus[0] in "ηω" or (len(nucleus) > 1 and nucleus[1] != DIAERESIS)
 
 
-def limited(vowels: list[str], wanted: int, *, long_ultima: bool, long_penult: bool = False) -> Accent:
+def limited(
+    vowels: list[str], wanted: int, *, long_ultima: bool, long_penult: bool = False
+) -> Accent:
     """The accent as near to the syllable `wanted` (counted from the end) as the law allows."""
     syllable = max(min(wanted, len(vowels), 2 if long_ultima else 3), 1)
     properispomenon = syllable == 2 and not long_ultima and (long_penult or is_long(vowels[-2]))

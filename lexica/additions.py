@@ -34,7 +34,9 @@ class Additions:
         return self._by_key.get(key, [])
 
     def visible(self, key: str, entries: list[Entry]) -> list[Entry]:
-        return [e for e in entries if (key, e.reading) not in self.hidden] if self.hidden else entries
+        return (
+            [e for e in entries if (key, e.reading) not in self.hidden] if self.hidden else entries
+        )
 
     def spellings(self, letters: str) -> list[str]:
         return self._by_letters.get(letters, [])

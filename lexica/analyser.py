@@ -57,7 +57,10 @@ class Analyser:
         for number, (other, dialects) in enumerate(respelling.variants(letters)):
             found = list(self._as_listed(other, dialects, _VARIANT))
             if not found and deep and number < 3:
-                found = [p._replace(dialects=dialects or p.dialects) for p in self._parse(other, NO_ACCENT, _VARIANT)]
+                found = [
+                    p._replace(dialects=dialects or p.dialects)
+                    for p in self._parse(other, NO_ACCENT, _VARIANT)
+                ]
             yield from found
 
     def _as_listed(self, letters: str, dialects: int, cost: float) -> Iterator[_Parse]:
@@ -78,7 +81,10 @@ class Analyser:
                         continue
                     total, dialects = cost + extra - log(ending.share) / 2, ending.dialects
                     if not past and ending.is_past:
-                        total, dialects = total + _NO_AUGMENT, Dialect.EPIC.value | Dialect.POETIC.value
+                        total, dialects = (
+                            total + _NO_AUGMENT,
+                            Dialect.EPIC.value | Dialect.POETIC.value,
+                        )
                     if accent.syllable and not _fits(accent, as_found, ending):
                         total += _WRONG_ACCENT
                     total += _NOT_ATTIC * (not is_attic(dialects)) + 1 / ending.support
@@ -117,7 +123,11 @@ class Analyser:
                     yield stem, 1 / (1 + stem.weight)
         if split.preverbs:
             for stem in self._grammar.stems(verb):
-                if stem.kinds == "v" and stem.inflection in endings and not (plain and stem.augmented):
+                if (
+                    stem.kinds == "v"
+                    and stem.inflection in endings
+                    and not (plain and stem.augmented)
+                ):
                     lemma, cost = self._compound(split, stem.lemma)
                     yield stem._replace(lemma=lemma), cost + 1 / (1 + stem.weight)
         yield from self._derived(split, verb, endings, perfect=False)
@@ -141,7 +151,10 @@ class Analyser:
                 found = [self._compound(split, lemma) for lemma in simple]
             for lemma, cost in found:
                 kinds = "a" if endings[rule.inflection][0].tags[0][0] != "v" else "v"
-                yield Stem(joined, rule.inflection, lemma, kinds), cost + _DERIVED - log(rule.share) / 2
+                yield (
+                    Stem(joined, rule.inflection, lemma, kinds),
+                    cost + _DERIVED - log(rule.share) / 2,
+                )
 
     def _compound(self, split: Split, simple: str) -> tuple[str, float]:
         lemma = simple
@@ -149,7 +162,9 @@ class Analyser:
             lemma = preverbs.attach(preverb, lemma)
         if self._lemma_count(lemma) is not None:
             return lemma, 0.3
-        return lemma, _NEW_COMPOUND + 0.7 * len(split.preverbs) - log(1 + (self._lemma_count(simple) or 0)) / 4
+        return lemma, _NEW_COMPOUND + 0.7 * len(split.preverbs) - log(
+            1 + (self._lemma_count(simple) or 0)
+        ) / 4
 
     def _ranked(self, parses: list[_Parse]) -> list[Entry]:
         best: dict[Reading, tuple[float, int]] = {}
@@ -163,7 +178,9 @@ class Analyser:
                     best[reading] = total, dialects
         ranked = sorted(best.items(), key=lambda item: item[1][0])[:MOST_READINGS]
         return [
-            Entry(*reading, parsed=True, dialects=dialects, plausibility=exp(ranked[0][1][0] - cost))
+            Entry(
+                *reading, parsed=True, dialects=dialects, plausibility=exp(ranked[0][1][0] - cost)
+            )
             for reading, (cost, dialects) in ranked
             if cost < ranked[0][1][0] + _BEAM
         ]

@@ -30,7 +30,7 @@ class Archive(Mapping[str, Array]):
         try:
             self._file = np.lib.npyio.NpzFile(io.BytesIO(path.read_bytes()), allow_pickle=False)
         except (OSError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path} cannot be read as a lexicon: {error}") from error
+            raise InputError(f"{path} is missing or damaged: {error}") from error
 
     def __getitem__(self, name: str) -> Array:
         with self._lock:

@@ -1,6 +1,7 @@
 """Beta Code, as the TLG (upper case) and Perseus (lower case) write it."""
 
 import re
+from functools import lru_cache
 
 from lexica import spelling
 
@@ -34,22 +35,14 @@ _UNIT = re.compile(
     r"|(?P<sign>[\[\]][1-4]|#\d{0,2}|%\d{0,2}|[':_])"
 )
 _WORD_GOES_ON = re.compile(r"\??(?:[\[\]][1-4]?|[<>{}⟨⟩])*(?:[a-z'’]|-(?:\s*$|[a-z]))")
-_CHUNK = re.compile(r"\S+")
+_SPACE = re.compile(r"(\s+)")
 _DIACRITIC = re.compile(r"[aehiouw][)(]?[/\\=]|(?<![a-z])[aeo]?[aehiouw][)(][a-z]|\*[)(]", re.I)
 _WORD = re.compile(r"\S*[a-zA-Z]\S*")
 
 
 def to_unicode(text: str) -> str:
     """Composed Greek for Beta Code in either case. White space and unknown signs are kept."""
-    converted: dict[str, str] = {}
-
-    def convert(found: re.Match[str]) -> str:
-        chunk = found[0]
-        if chunk not in converted:
-            converted[chunk] = spelling.compose(_UNIT.sub(_convert_unit, chunk.lower()))
-        return converted[chunk]
-
-    return _CHUNK.sub(convert, text)
+    return "".join(map(_convert_chunk, _SPACE.split(text)))
 
 
 def looks_like_betacode(text: str) -> bool:
@@ -63,6 +56,11 @@ def looks_like_betacode(text: str) -> bool:
 def as_greek(typed: str) -> str:
     """What a person typed, in Greek letters: Beta Code is converted and Greek left alone."""
     return typed if spelling.has_greek(typed) else to_unicode(typed)
+
+
+@lru_cache(maxsize=1 << 17)
+def _convert_chunk(chunk: str) -> str:
+    return spelling.compose(_UNIT.sub(_convert_unit, chunk.lower()))
 
 
 def _convert_unit(found: re.Match[str]) -> str:

@@ -26,7 +26,10 @@ def build(
         analyses[spelling.key(form)] += of_form
     shared = [key for key in analyses if key in counts]
     conventions = Conventions(
-        (analyses[key], {reading: 10 * gold + silver for reading, (gold, silver) in counts.of(key).items()})
+        (
+            analyses[key],
+            {reading: 10 * gold + silver for reading, (gold, silver) in counts.of(key).items()},
+        )
         for key in progress(shared, "Learning the conventions")
     )
     entries = {}
@@ -62,5 +65,11 @@ def _merge(parsed: dict[Reading, int], counted: dict[Reading, tuple[int, int]]) 
         Entry(*reading, *counted.get(reading, (0, 0)), reading in parsed, parsed.get(reading, 0))
         for reading in {**counted, **parsed}
     ]
-    kept = [entry for entry in entries if entry.parsed or entry.gold or (entry.silver >= least and spelling.is_well_formed(entry.lemma))]
+    kept = [
+        entry
+        for entry in entries
+        if entry.parsed
+        or entry.gold
+        or (entry.silver >= least and spelling.is_well_formed(entry.lemma))
+    ]
     return sorted(kept, key=Entry.rank)

@@ -45,7 +45,9 @@ class Conventions:
         return [Reading(*pair) for pair in product(self.lemmas(analysis), self.tags(analysis))]
 
     def lemmas(self, analysis: Analysis) -> list[str]:
-        narrow, broad = (self._votes.get(context, Counter()) for context in _lemma_contexts(analysis))
+        narrow, broad = (
+            self._votes.get(context, Counter()) for context in _lemma_contexts(analysis)
+        )
         votes = narrow if narrow.total() >= _LEAST_VOTES else broad
         # One or two votes for another lemma may be the treebank's slips: they add, not replace.
         own = [analysis.lemma] if votes.total() < _LEAST_VOTES else []
@@ -105,7 +107,11 @@ def _contexts(analysis: Analysis, position: int) -> list[_Context]:
     letters = analysis.letters
     given = (position, letters[position], letters[POS], bool(letters[CASE]))
     by_class = [(*given, analysis.inflection), given]
-    return by_class if letters[POS] == "v" else [(*given, analysis.inflection, analysis.lemma), *by_class]
+    return (
+        by_class
+        if letters[POS] == "v"
+        else [(*given, analysis.inflection, analysis.lemma), *by_class]
+    )
 
 
 def _agrees(analysis: Analysis, tag: str) -> bool:

@@ -165,7 +165,11 @@ def tags_of(stem: Stem, ending: Ending) -> list[str]:
 def variety(stem: Stem) -> str:
     """What decides between the Attic endings of a class: τιμῆς, but χώρας."""
     after_e_i_r = stem.letters[-1] in "ειρ"
-    tail = "" if stem.kinds == "v" else accents.skeleton(stem.lemma)[-2:].removeprefix(stem.letters[-1])
+    tail = (
+        ""
+        if stem.kinds == "v"
+        else accents.skeleton(stem.lemma)[-2:].removeprefix(stem.letters[-1])
+    )
     return tail + "'" * after_e_i_r
 
 
@@ -223,4 +227,6 @@ def _pack(stem: Stem) -> str:
 
 def _unpack(record: str) -> Stem:
     letters, lemma, inflection, kinds, flags, dialects, weight = record.split("\t")
-    return Stem(letters, inflection, lemma, kinds, flags in "13", flags in "23", int(dialects), int(weight))
+    return Stem(
+        letters, inflection, lemma, kinds, flags in "13", flags in "23", int(dialects), int(weight)
+    )

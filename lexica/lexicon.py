@@ -107,9 +107,13 @@ class Lexicon:
             return Found(loose, Match.IGNORING_ACCENTS)
         analysed, sure = self._analyser.analyse(key)
         analysed = self._translated(analysed)
-        entries = analysed + [Entry(e.lemma, e.tag, plausibility=0.1 * bool(analysed) or 1) for e in loose]
+        entries = analysed + [
+            Entry(e.lemma, e.tag, plausibility=0.1 * bool(analysed) or 1) for e in loose
+        ]
         if not sure or capital:
-            entries += self._translated(self._guesses(key, capital=capital, weight=0.1 if sure else 1))
+            entries += self._translated(
+                self._guesses(key, capital=capital, weight=0.1 if sure else 1)
+            )
         entries = self.additions.visible(key, _pool(entries))
         if analysed or loose:
             return Found(entries, Match.ANALYSED if analysed else Match.IGNORING_ACCENTS)
@@ -138,7 +142,9 @@ class Lexicon:
     def _analyser(self) -> Analyser:
         if self.translation:
             return replace(self, translation=None, additions=Additions(), left_out=None)._analyser
-        return Analyser(self.grammar, lambda letters: self._spelt(spelling.bare(letters)), self._count_if_known)
+        return Analyser(
+            self.grammar, lambda letters: self._spelt(spelling.bare(letters)), self._count_if_known
+        )
 
     def _translated(self, entries: list[Entry]) -> list[Entry]:
         return self.translation.translate(entries) if self.translation else entries
@@ -153,7 +159,12 @@ class Lexicon:
     def _guesses(self, key: str, *, capital: bool, weight: float) -> list[Entry]:
         guesses = self.guesser.guess(key, capital=capital)[:_MOST_GUESSES]
         return [
-            Entry(guess.stem.lemma, tag, source=Source.GUESSED, plausibility=weight * guess.probability)
+            Entry(
+                guess.stem.lemma,
+                tag,
+                source=Source.GUESSED,
+                plausibility=weight * guess.probability,
+            )
             for guess in guesses
             if guess.probability > guesses[0].probability / 30
             for tag in guess.tags
@@ -182,7 +193,9 @@ def _pool(entries: Iterable[Entry]) -> list[Entry]:
                 gold=first.gold + entry.gold,
                 silver=first.silver + entry.silver,
                 parsed=first.parsed or entry.parsed,
-                dialects=either_dialect(first.dialects, entry.dialects) if first.parsed and entry.parsed else first.dialects | entry.dialects,
+                dialects=either_dialect(first.dialects, entry.dialects)
+                if first.parsed and entry.parsed
+                else first.dialects | entry.dialects,
             )
         pooled[entry[:2]] = entry
     return sorted(pooled.values(), key=Entry.rank)

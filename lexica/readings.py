@@ -67,4 +67,9 @@ class Entry(NamedTuple):
     def rank(self) -> tuple[bool, int, float, bool]:
         """Sorts the likeliest first. What people labelled weighs more than what a model did."""
         weight = 4 * self.gold + self.silver
-        return self.source != Source.PROJECT, -weight, -self.plausibility, not is_attic(self.dialects)
+        return (
+            self.source != Source.PROJECT,
+            -weight,
+            -self.plausibility,
+            not is_attic(self.dialects),
+        )

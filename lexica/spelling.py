@@ -45,7 +45,9 @@ _CLEAN = str.maketrans(
         "\u037a": SUBSCRIPT,
     }
 )
-_STOPS = str.maketrans(dict.fromkeys(":\u2027\u2219\u22c5\u2e31\u02d9", "·") | {"?": ";", "!": "."})
+_STOPS = str.maketrans(
+    dict.fromkeys(":\u2027\u2219\u22c5\u2e31\u02d9", "·") | dict(zip("?!（）", ";.()", strict=True))
+)
 _LEADING_MARKS = re.compile(
     f"^([{ELISION}\u1ffe\u02bd\u0384\u00b4{_MARKS}]+)([ΑΕΗΙΟΥΩΡαεηιουω])(?![{SMOOTH}{ROUGH}])"
 )
@@ -53,6 +55,9 @@ _AS_COMBINING = str.maketrans(
     {ELISION: SMOOTH, "\u1ffe": ROUGH, "\u02bd": ROUGH, "\u0384": ACUTE, "\u00b4": ACUTE}
 )
 _NUMERAL = re.compile("(?:͵[α-θϛ])?[ρστυφχψωϡ]?[ικλμνξοπϟϙ]?[αβγδεϛζηθ]?|[ρστυφχψω]?[ι-π]?στ")
+# δ’ and ὅθ’ are elisions even with no accents, but ιβ’ is a number.
+_NUMBER_WITH_APOSTROPHE = re.compile(f"(?:[^σ]{{1,3}}[αβγεϛζη]|[αβεϛζηι]){ELISION}")
+_INNER_HYPHEN = re.compile("(?<=.)[-\u2010\u2011]+(?=.)")
 _MARK_RUN = re.compile(f"[{_MARKS}]{{2,}}")
 # A smooth breathing that stands for the apostrophe: δ̓, παῤ, δἰ.
 _BREATHING_AS_ELISION = re.compile(f"(?:(?<=[βγδζθκλμνξπρστφχψ])|(?<=[δτ]ι)){SMOOTH}$")
@@ -94,9 +99,11 @@ def key(form: str) -> str:
     letters = letters.translate(_CLEAN)
     if not letters[0].isalpha():
         letters = _LEADING_MARKS.sub(_attach_leading_marks, letters)
-    letters = letters.lower().translate(_CLEAN)
+    letters = _INNER_HYPHEN.sub("", letters.lower().translate(_CLEAN))
     if letters[-1] in TICKS:
         letters = _read_tick(letters)
+    elif _NUMBER_WITH_APOSTROPHE.fullmatch(letters) and _NUMERAL.fullmatch(letters[:-1]):
+        letters = letters[:-1] + KERAIA
     letters = _MARK_RUN.sub(_sort_marks, letters)
     letters = _BREATHING_AS_ELISION.sub(ELISION, _DOUBLE_RHO.sub("ρρ", letters))
     dropped = 1

@@ -78,7 +78,10 @@ def in_our_conventions(letters: dict[str, str], lemma: str) -> str:
     if letters.get("pos") in ("b", "c", "d", "g"):
         if headword in PARTICLES:
             letters["pos"] = "g"
-        elif headword in COORDINATORS and (letters["pos"], headword) not in (("d", "καί"), ("c", "ἤ")):
+        elif headword in COORDINATORS and (letters["pos"], headword) not in (
+            ("d", "καί"),
+            ("c", "ἤ"),
+        ):
             letters["pos"] = "b"
     if headword in ("ἐγώ", "ἡμεῖς", "σύ", "ὑμεῖς"):
         letters |= {"person": "1" if headword in ("ἐγώ", "ἡμεῖς") else "2", "gender": "c"}

@@ -67,14 +67,18 @@ def train(
     lemmas = sorted(lemma for lemma in vocabulary.forms if lemma not in barred)
     practice = set(chance.sample(lemmas, int(len(lemmas) * _PRACTICE_SHARE)))
     rhymes = Rhymes.of(stem for stem in grammar.all_stems() if stem.lemma not in practice)
-    words = [(key, lemma) for lemma in sorted(practice) for key in sample(vocabulary, lemma, chance)]
+    words = [
+        (key, lemma) for lemma in sorted(practice) for key in sample(vocabulary, lemma, chance)
+    ]
     chance.shuffle(words)
     # A project's corpus is mostly far smaller than ours, so half the practice is on a small one.
     small = {key: 1 for key, n in vocabulary.counts.items() if chance.random() < n * _SMALL_CORPUS}
     small |= dict.fromkeys((key for key, _ in words[1::2]), 1)
     asked = [
         question
-        for part, counts in progress([(words[::2], vocabulary.counts), (words[1::2], small)], "Posing guesses")
+        for part, counts in progress(
+            [(words[::2], vocabulary.counts), (words[1::2], small)], "Posing guesses"
+        )
         for question in questions(part, vocabulary, grammar, rhymes, Corpus(counts, grammar))
         if question.proposals
     ]
@@ -92,7 +96,11 @@ def sample(vocabulary: Vocabulary, lemma: str, chance: random.Random) -> list[st
 
 
 def questions(
-    words: Iterable[tuple[str, str]], vocabulary: Vocabulary, grammar: Grammar, rhymes: Rhymes, corpus: Corpus
+    words: Iterable[tuple[str, str]],
+    vocabulary: Vocabulary,
+    grammar: Grammar,
+    rhymes: Rhymes,
+    corpus: Corpus,
 ) -> Iterable[Question]:
     proposer = Proposer(grammar)
     for key, lemma in words:
@@ -107,10 +115,14 @@ def questions(
 
 
 def _fit(asked: list[Question], view: slice) -> Classifier:
-    model = MLPClassifier((96,), batch_size=512, learning_rate_init=0.003, max_iter=12, random_state=0)
+    model = MLPClassifier(
+        (96,), batch_size=512, learning_rate_init=0.003, max_iter=12, random_state=0
+    )
     features = np.vstack([with_rivals(question.features[:, view]) for question in asked])
     right = np.concatenate([question.right for question in asked])
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
         model.fit(features, right)
-        model.set_params(warm_start=True, learning_rate_init=0.0004, max_iter=3).fit(features, right)
+        model.set_params(warm_start=True, learning_rate_init=0.0004, max_iter=3).fit(
+            features, right
+        )
     return Classifier(model.coefs_[0], model.intercepts_[0], model.coefs_[1], model.intercepts_[1])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from corpora.document import Prediction, Ranked
 from lexica import spelling
 from lexica.readings import Reading
 from lexica.tagset import AGDT
@@ -18,6 +19,8 @@ def certain_reading(form: str) -> Reading | None:
     if spelling.has_greek(form):
         return Reading(key, AGDT.numeral) if spelling.is_numeral(key) else None
     lemma = spelling.compose(form)
+    if form == "G?":  # GLAUx's sign for a gap
+        return Reading(lemma, AGDT.gap)
     if any(map(str.isalpha, key.strip("ʼʽʹ"))):
         return Reading(lemma, AGDT.foreign)
     return Reading(lemma, AGDT.numeral if any(map(str.isnumeric, key)) else AGDT.punctuation)
@@ -27,6 +30,13 @@ def certain_reading(form: str) -> Reading | None:
 def is_read(form: str) -> bool:
     """Whether an engine is shown the token."""
     return spelling.has_greek(form) or spelling.key(form) in _CONTEXT_MARKS
+
+
+@lru_cache(maxsize=1 << 17)
+def treatment(form: str) -> tuple[bool, Prediction]:
+    """Whether an engine is shown the token, and its prediction if no engine is needed for that."""
+    certain = certain_reading(form)
+    return is_read(form), (Ranked(certain, 1.0),) if certain else ()
 
 
 def is_unaccented(forms: Iterable[str]) -> bool:

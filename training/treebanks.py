@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from corpora.document import Document, Sentence
@@ -10,6 +11,7 @@ from lexica import spelling
 from lexica.counts import Counts
 from lexica.readings import Reading
 from lexica.tagset import AGDT
+from training import surface
 
 _UNINFLECTED = "bcdgir"
 _LEAST_EVIDENCE = 5
@@ -33,6 +35,17 @@ class Example(NamedTuple):
             [sys.intern(word.relation) for word in words],
         )
 
+    def tagged_runs(self) -> Iterator[list[tuple[str, str]]]:
+        """Each stretch of tokens that an engine is shown and that all have a tag."""
+        pairs = (
+            (form, surface.certain_reading(form) or reading)
+            for form, reading in zip(self.forms, self.readings, strict=True)
+            if surface.is_read(form)
+        )
+        for _, run in groupby(pairs, lambda pair: pair[1] is None):
+            if tagged := [(form, reading.tag) for form, reading in run if reading]:
+                yield tagged
+
 
 class Text(NamedTuple):
     name: str
@@ -45,6 +58,23 @@ def texts(documents: Iterable[Document], *, silver: bool = False) -> list[Text]:
     return [
         Text(document.name, [Example.of(sentence) for sentence in document.sentences], silver)
         for document in documents
+    ]
+
+
+def size(of: Iterable[Text]) -> int:
+    """How many tokens have a reading."""
+    return sum(len(e.readings) - e.readings.count(None) for text in of for e in text.examples)
+
+
+def in_parts(whole: Sequence[Text], least: int) -> list[Text]:
+    """The texts, cut into passages if there are too few of them to hold some out."""
+    if len(whole) >= least:
+        return list(whole)
+    step = max(sum(len(text.examples) for text in whole) // least, 1)
+    return [
+        text._replace(examples=text.examples[start : start + step])
+        for text in whole
+        for start in range(0, len(text.examples), step)
     ]
 
 

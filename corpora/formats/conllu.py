@@ -166,7 +166,9 @@ def _rows(sentence: Sentence, *, reviewed: bool, own: bool) -> Iterator[str]:
         extra = word.extra or {}
         if word.span > 1:
             last = number + word.span - 1
-            misc = extra.get("token_misc", "_" if sentence.words[last - 1].after else "SpaceAfter=No")
+            misc = extra.get(
+                "token_misc", "_" if sentence.words[last - 1].after else "SpaceAfter=No"
+            )
             yield f"{number}-{last}\t{word.joined}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
         items = [*extra.get("misc", ())] if own else _misc(word)
         if word.confidence is not None and not (reviewed and word.decided):

@@ -10,6 +10,10 @@ def predicted(word: Word) -> str:
     return "" if word.decided or not word.reading else "+".join(word.reading)
 
 
+def yes_or_no(word: Word) -> str:
+    return "yes" if word.decided else "no"
+
+
 def note_unverified(word: Word, predicted_field: str) -> None:
     """Remember that a word still has the reading that an export called the tagger's.
 

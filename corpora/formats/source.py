@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ MAX_BYTES = 1 << 30
 MAX_XML_BYTES = 200 << 20
 MAX_LINE = 1 << 26
 _PACKED = (".xz", ".gz")
+_NOT_UTF8 = re.compile("[\0\udc80-\udcff]")
 
 
 @dataclass
@@ -66,12 +68,9 @@ class Source:
                 total += len(block)
                 if total > MAX_BYTES:
                     raise self._too_large(MAX_BYTES)
-                try:
-                    block.encode()
-                except UnicodeEncodeError as error:
-                    line = number + block.count("\n", 0, error.start) + 1
+                if bad := _NOT_UTF8.search(block):
                     cause = "this is not UTF-8 text. Save the file as UTF-8 and try again."
-                    raise self.error(cause, line) from None
+                    raise self.error(cause, number + block.count("\n", 0, bad.start()) + 1)
                 lines = block.removesuffix("\n").split("\n")
                 number += len(lines)
                 yield from lines

@@ -54,7 +54,9 @@ class Guesser:
     def __init__(self, rules: Grammar, parts: arrays.Arrays) -> None:
         self.proposer, self._parts = Proposer(rules), parts
 
-    def guess(self, key: str, *, capital: bool = False, corpus: Corpus | None = None) -> list[Guess]:
+    def guess(
+        self, key: str, *, capital: bool = False, corpus: Corpus | None = None
+    ) -> list[Guess]:
         """Lemmas for a key, likeliest first. A `corpus` lets the word's other forms weigh in."""
         if "rhymes" not in self._parts or len(key) > LONGEST_WORD:
             return []
@@ -64,7 +66,9 @@ class Guesser:
         rows = [self._rhymes.features(proposal, capital=capital) for proposal in proposals]
         if corpus:
             rows = [row + corpus.features(p) for row, p in zip(rows, proposals, strict=True)]
-        odds = self._classifier("full" if corpus else "string").probabilities(np.array(rows, np.float32))
+        odds = self._classifier("full" if corpus else "string").probabilities(
+            np.array(rows, np.float32)
+        )
         by_lemma: defaultdict[str, list[tuple[float, Proposal]]] = defaultdict(list)
         for odd, proposal in zip((odds / max(odds.sum(), 1)).tolist(), proposals, strict=True):
             by_lemma[proposal.stem.lemma].append((odd, proposal))

@@ -36,7 +36,9 @@ class Rhymes:
         name, backwards = _class_of(stem), stem.lemma[::-1]
         lemmas = self.by_class.get(name, [])
         at = bisect_left(lemmas, backwards)
-        shared = max((len(commonprefix((backwards, n))) for n in lemmas[max(at - 1, 0) : at + 1]), default=0)
+        shared = max(
+            (len(commonprefix((backwards, n))) for n in lemmas[max(at - 1, 0) : at + 1]), default=0
+        )
         ending = proposal.endings[0]
         accent = accents.accent_of(stem.lemma)
         of_kind = f"{name} name" if capital else name

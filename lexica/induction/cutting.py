@@ -40,7 +40,9 @@ def cut(words: Mapping[WordId, Word]) -> list[Cut]:
 
 def _model_endings(words: Mapping[WordId, Word]) -> _Endings:
     """The endings of the well-attested word that agrees best with the others."""
-    attic = ([at for at, form in word.items() if is_attic(form.dialects)] for word in words.values())
+    attic = (
+        [at for at, form in word.items() if is_attic(form.dialects)] for word in words.values()
+    )
     candidates = []
     for forms in sorted(filter(None, attic), key=len, reverse=True)[:_CANDIDATE_MODELS]:
         if shared := len(commonprefix([letters for letters, _ in forms])):

@@ -18,7 +18,9 @@ Cell = tuple[str, ...]
 
 # Morpheus lists these words form by form, so they have no endings to learn.
 _LISTED = re.compile("irreg|pron|indecl|art|relative|demonstr|indef|interrog|numeral|adverb")
-_LONG = re.compile(f"[αιυ][{spelling.SMOOTH}{spelling.ROUGH}{spelling.DIAERESIS}]*[{spelling.MACRON}{spelling.CIRCUMFLEX}]")
+_LONG = re.compile(
+    f"[αιυ][{spelling.SMOOTH}{spelling.ROUGH}{spelling.DIAERESIS}]*[{spelling.MACRON}{spelling.CIRCUMFLEX}]"
+)
 
 
 @dataclass(slots=True)
@@ -72,7 +74,9 @@ def gather(
                 continue
             past = cell[MOOD] == "i" and cell[TENSE] in "ial" and not analysis.unaugmented
             word = classes[inflection][WordId(analysis.lemma, past)]
-            occurrences = sum(counts.get(r, 0) for r in conventions.readings(analysis)) if counts else 0
+            occurrences = (
+                sum(counts.get(r, 0) for r in conventions.readings(analysis)) if counts else 0
+            )
             if form := word.get((letters, cell)):
                 form.dialects = either_dialect(form.dialects, analysis.dialects)
                 form.occurrences = max(form.occurrences, occurrences)
@@ -88,7 +92,9 @@ def _noun_classes(analyses: Mapping[str, list[Analysis]]) -> set[str]:
     for of_key in analyses.values():
         for analysis in of_key:
             if analysis.letters[CASE]:
-                genders[analysis.inflection].by_lemma[analysis.lemma].update(analysis.letters[GENDER])
+                genders[analysis.inflection].by_lemma[analysis.lemma].update(
+                    analysis.letters[GENDER]
+                )
     verbal = {a.inflection for of_key in analyses.values() for a in of_key if a.letters[POS] == "v"}
     return {name for name, of_class in genders.items() if not of_class.vary()} - verbal
 

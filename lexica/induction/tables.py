@@ -44,7 +44,16 @@ def _stem(inflection: str, cuts: list[Cut], conventions: Conventions) -> Stem:
     dialects = reduce(either_dialect, (cut.form.dialects for cut in cuts))
     weight = sum(cut.form.occurrences + is_attic(cut.form.dialects) / 4 for cut in cuts)
     kinds = " ".join(_kinds(cuts, conventions))
-    return Stem(letters, inflection, word.lemma, kinds, word.augmented, long, dialects, 1 + int(weight * 4).bit_length())
+    return Stem(
+        letters,
+        inflection,
+        word.lemma,
+        kinds,
+        word.augmented,
+        long,
+        dialects,
+        1 + int(weight * 4).bit_length(),
+    )
 
 
 def _kinds(cuts: list[Cut], conventions: Conventions) -> list[str]:
@@ -101,7 +110,9 @@ def _tags(cut: Cut, conventions: Conventions) -> list[str]:
 def _accent_rules(uses: list[tuple[Stem, Cut]]) -> dict[str, str]:
     """For each type of lemma, the rule that gives the attested accent most often."""
     examples: defaultdict[str, list[tuple[Stem, Cut]]] = defaultdict(list)
-    for stem, cut in sorted(uses, key=lambda use: (not is_attic(use[1].form.dialects), not use[1].form.occurrences)):
+    for stem, cut in sorted(
+        uses, key=lambda use: (not is_attic(use[1].form.dialects), not use[1].form.occurrences)
+    ):
         if cut.form.accent.syllable:
             examples[grammar.accent_type(stem)].append((stem, cut))
     return {kind: _best_rule(of_kind[:_ENOUGH_EXAMPLES]) for kind, of_kind in examples.items()}

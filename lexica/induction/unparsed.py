@@ -15,7 +15,12 @@ def stems(grammar: Grammar, entries: Mapping[str, Sequence[Entry]]) -> Iterator[
     forms: defaultdict[str, list[tuple[str, Entry]]] = defaultdict(list)
     for key, of_key in entries.items():
         for entry in of_key:
-            if entry.lemma not in known and entry.occurrences and entry.tag[POS] in "nav" and spelling.is_well_formed(entry.lemma):
+            if (
+                entry.lemma not in known
+                and entry.occurrences
+                and entry.tag[POS] in "nav"
+                and spelling.is_well_formed(entry.lemma)
+            ):
                 forms[entry.lemma].append((accents.skeleton(key), entry))
     for lemma, of_lemma in forms.items():
         yield from _stems_of(lemma, of_lemma, grammar)

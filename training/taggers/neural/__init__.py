@@ -1,1 +1,28 @@
-"""The neural tagger: a BiLSTM that scores each lexicon reading, and every tag, in context."""
+"""The neural engine: a BiLSTM that chooses lemma and tag together among the lexicon's readings."""
+
+from pathlib import Path
+
+import torch
+
+from lexica.lexicon import Lexicon
+from lexica.progress import Progress
+from training.card import Card
+from training.lemmatiser import Lemmatiser
+from training.taggers import Material, Tagger
+from training.taggers.neural import network, weights
+from training.taggers.neural.tagger import NeuralTagger
+
+
+def load(folder: Path, card: Card, lexicon: Lexicon, lemmatiser: Lemmatiser) -> Tagger:
+    # The matrices are small, so one thread to a chunk of text is faster than several.
+    torch.set_num_threads(1)
+    source = network.source_of(card.conventions)
+    return NeuralTagger(*weights.load(folder, card), source, lexicon, lemmatiser)
+
+
+def train(
+    folder: Path, card: Card, lexicon: Lexicon, material: Material, progress: Progress
+) -> None:
+    from training.taggers.neural import course
+
+    course.train(folder, card, lexicon, material, progress)

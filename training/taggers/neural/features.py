@@ -12,11 +12,14 @@ from lexica import spelling
 from lexica.arrays import Array
 from lexica.lexicon import Found, Lexicon, Match
 from lexica.readings import Reading, Source, is_attic
+from training.taggers import Support
 
 SPELLING_FEATURES = 14
 TAG_FEATURES = 13
 EVIDENCE_FEATURES = 15
 SHAPES = 32
+CAPITALISED = 1
+"""The bit of a `shape` that is set for a word with a capital, unless it is all capitals."""
 MOST_READINGS = 32
 PADDING = 0
 """The row of the form that fills a sentence up to the length of its batch."""
@@ -52,6 +55,7 @@ class FormCache:
         self.tags = {tag: number for number, tag in enumerate(tags)}
         self.readings: list[Reading] = []
         self.keys = [""]
+        self.support = array("B")
         self._spelling = array("I", [0] * SPELLING_FEATURES)
         self._starts = array("q", [0, 0])
         self._rows = array("I")
@@ -64,16 +68,22 @@ class FormCache:
         entries = found.entries[:MOST_READINGS]
         occurrences = 0
         loose = (found.match == Match.IGNORING_ACCENTS) << 5
-        for lemma, tag, gold, silver, parsed, dialects, source, plausibility in entries:
+        for entry in entries:
+            lemma, tag, gold, silver, parsed, dialects, source, plausibility = entry
+            self.support.append(Support.of(entry, found.match))
             occurrences += gold + silver
             lemma_hash, capital = _lemma_features(lemma)
-            flags = parsed | is_attic(dialects) << 1 | capital << 2 | (source == Source.GUESSED) << 3
+            flags = (
+                parsed | is_attic(dialects) << 1 | capital << 2 | (source == Source.GUESSED) << 3
+            )
             flags |= (source == Source.ANALYSED and found.match == Match.ANALYSED) << 4 | loose
             number = self.tags.setdefault(tag, len(self.tags))
             count, odds = lexicon.lemma_count(lemma), int(plausibility * _CERTAIN) + 1
             self._rows.extend((number, lemma_hash, gold, silver, count, flags, odds))
             pair = (lemma, tag)
-            self.readings.append(self._shared.get(pair) or self._shared.setdefault(pair, Reading(*pair)))
+            self.readings.append(
+                self._shared.get(pair) or self._shared.setdefault(pair, Reading(*pair))
+            )
         self._starts.append(len(self.readings))
         self._spelling.extend(_spelling_features(key, found.match, occurrences))
         self.keys.append(key)
@@ -120,7 +130,13 @@ def shape(form: str) -> int:
 def tag_hashes(tags: Iterable[str]) -> Array:
     """A tag is the sum of its parts, so a new tag has a meaning from the start."""
     parts = [
-        [tag, tag[2] + tag[6:8] + "/", "/" + tag[3:6], tag[0] + tag[7], *map("{}{}.".format, range(9), tag)]
+        [
+            tag,
+            tag[2] + tag[6:8] + "/",
+            "/" + tag[3:6],
+            tag[0] + tag[7],
+            *map("{}{}.".format, range(9), tag),
+        ]
         for tag in tags
     ]
     return np.array([[_hash(part) for part in of_tag] for of_tag in parts], np.int64)
@@ -155,7 +171,9 @@ def _evidence(table: Array, owners: Array, forms: int) -> tuple[Array, Array]:
     gold, silver, lemma_count = table[:, _GOLD], table[:, _SILVER], table[:, _LEMMA_COUNT]
     flags = (table[:, _FLAGS, None] >> np.arange(_FLAG_COUNT)) & 1
     plausibility = table[:, _PLAUSIBILITY] / _CERTAIN
-    weight = 4 * gold + silver + 0.05 * plausibility * (1 + flags[:, 1]) * (1 + np.log1p(lemma_count))
+    weight = (
+        4 * gold + silver + 0.05 * plausibility * (1 + flags[:, 1]) * (1 + np.log1p(lemma_count))
+    )
     shares = weight / totals(weight)
     gold_total = totals(gold)
     columns = (

@@ -1,7 +1,6 @@
 """Gradient descent over lessons."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +11,17 @@ from torch.nn import functional
 from lexica.arrays import Array
 from training.taggers.neural import batches, features
 from training.taggers.neural.features import FormCache
-from training.taggers.neural.lessons import FORM, HEAD, IGNORED, LISTED, RELATION, SHAPE, TAG, Lessons
-from training.taggers.neural.network import GOLD, Network, Scores
+from training.taggers.neural.lessons import (
+    FORM,
+    HEAD,
+    IGNORED,
+    LISTED,
+    RELATION,
+    SHAPE,
+    TAG,
+    Lessons,
+)
+from training.taggers.neural.network import GOLD, Network, Scores, fast_arithmetic
 
 _SYNTAX_WEIGHT = 0.3
 
@@ -25,19 +33,15 @@ class Step:
     source: int = GOLD
 
 
-def steps(lessons: Lessons, size: int, chance: np.random.Generator, source: int = GOLD) -> list[Step]:
+def steps(
+    lessons: Lessons, size: int, chance: np.random.Generator, source: int = GOLD
+) -> list[Step]:
     """One pass over the lessons."""
     starts, lengths = lessons.starts, lessons.lengths
     return [
         Step(lessons.words[batches.places(starts[numbers], lengths[numbers], padded)], source)
         for numbers, padded in batches.batches(lengths, size, chance)
     ]
-
-
-def fast_arithmetic(device: str = "cpu") -> AbstractContextManager[object]:
-    """bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32."""
-    native = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device, torch.bfloat16, enabled=native)
 
 
 class Fitter:
@@ -55,7 +59,9 @@ class Fitter:
         ]
         if muon:
             self._optimisers.append(
-                torch.optim.Muon(matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw")
+                torch.optim.Muon(
+                    matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+                )
             )
         self._squares = torch.zeros(len(network.strings), device=network.strings.device)
 
@@ -101,8 +107,12 @@ class Fitter:
         assert gradient is not None
         rows, values = gradient._indices()[0], gradient._values()
         square, before = values.square().mean(1), self._squares[rows]
-        self._squares[rows] = squares = torch.where(before > 0, 0.95 * before + 0.05 * square, square)
-        self.network.strings.index_add_(0, rows, values * (-rate / (squares.sqrt() + 1e-7))[:, None])
+        self._squares[rows] = squares = torch.where(
+            before > 0, 0.95 * before + 0.05 * square, square
+        )
+        self.network.strings.index_add_(
+            0, rows, values * (-rate / (squares.sqrt() + 1e-7))[:, None]
+        )
 
 
 def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:

@@ -43,14 +43,16 @@ class Teacher:
     Otherwise the right reading would always be attested, as it is not in a user's text.
     """
 
-    def __init__(self, lexicon: Lexicon, counted: Sequence[Text], cache: FormCache, seed: int) -> None:
+    def __init__(
+        self, lexicon: Lexicon, counted: Sequence[Text], cache: FormCache, seed: int
+    ) -> None:
         self.cache = cache
         self._chance = random.Random(seed)
-        self._folds = {text.name: number % _FOLDS for number, text in enumerate(counted)}
+        self._folds = {id(text): number % _FOLDS for number, text in enumerate(counted)}
         self._lexicons = [
-            lexicon.without(treebanks.count(t for t in counted if self._folds[t.name] == fold))
-            for fold in range(_FOLDS)
-        ] + [lexicon]
+            *(lexicon.without(treebanks.count(counted[fold::_FOLDS])) for fold in range(_FOLDS)),
+            lexicon,
+        ]
         self._numbers: defaultdict[tuple[int, bool, bool], dict[str, int]] = defaultdict(dict)
         self._unlisted: dict[str, int] = {}
         self._rare: set[int] = set()
@@ -58,7 +60,7 @@ class Teacher:
     def lessons(self, texts: Iterable[Text], *, noisy: bool = True) -> Lessons:
         words, lengths = array("i"), []
         for text in texts:
-            fold = self._folds.get(text.name, _FOLDS)
+            fold = self._folds.get(id(text), _FOLDS)
             for example in text.examples:
                 shown = [at for at, form in enumerate(example.forms) if surface.is_read(form)]
                 if noisy and self._chance.random() < 0.02:

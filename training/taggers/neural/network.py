@@ -1,5 +1,6 @@
 """The network: forms are encoded once each, then read in context."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from lexica.arrays import Array
+from lexica.translation import OURS
 from training.taggers.neural import features
 from training.taggers.neural.features import Forms
 
@@ -17,6 +19,24 @@ GOLD, SILVER, OTHER_CONVENTIONS = range(3)
 RELATIONS = 128
 IMPOSSIBLE = -1e4
 _TAG_INPUT = 48
+
+
+def source_of(conventions: str) -> int:
+    return GOLD if conventions == OURS else OTHER_CONVENTIONS
+
+
+def has_bfloat16(device: str = "cpu") -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported()
+    return (
+        torch.backends.cpu.get_cpu_capability() == "AVX512"
+        and torch.cpu._is_avx512_bf16_supported()
+    )
+
+
+def fast_arithmetic(device: str = "cpu") -> AbstractContextManager[object]:
+    """bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32."""
+    return torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device))
 
 
 @dataclass(frozen=True)
@@ -67,7 +87,9 @@ class Network(nn.Module):
         self.lemma = nn.Linear(sizes.embedding, sizes.reading, bias=False)
         width = 2 * sizes.hidden
         self.context = nn.ModuleList(
-            nn.LSTM(width if layer else sizes.form, sizes.hidden, batch_first=True, bidirectional=True)
+            nn.LSTM(
+                width if layer else sizes.form, sizes.hidden, batch_first=True, bidirectional=True
+            )
             for layer in range(sizes.layers)
         )
         self.attention = nn.Linear(width, 4 * sizes.attention)
@@ -121,7 +143,9 @@ class Network(nn.Module):
     ) -> Scores:
         """Score sentences of one length. `words` is sentence by position, and numbers the forms."""
         vectors = functional.embedding(self._tensor(words), encoded.vectors)
-        states = vectors = self._drop(vectors + functional.embedding(self._tensor(shapes), self.shapes))
+        states = vectors = self._drop(
+            vectors + functional.embedding(self._tensor(shapes), self.shapes)
+        )
         for depth, layer in enumerate(self.context):
             read = self._drop(layer(states)[0])
             states = states + read if depth else read
@@ -148,7 +172,9 @@ class Network(nn.Module):
         forms = encoded.forms
         rows, owners = features.ranges(forms.starts[words], forms.sizes[words])
         most = int(forms.sizes[words].max(initial=1))
-        of_tag = tags.flatten().index_select(0, self._tensor(owners * tags.shape[1] + forms.tags[rows]))
+        of_tag = tags.flatten().index_select(
+            0, self._tensor(owners * tags.shape[1] + forms.tags[rows])
+        )
         fit = query.index_select(0, self._tensor(owners)).float()
         fit = fit * encoded.readings.index_select(0, self._tensor(rows))
         places = self._tensor(owners * most + rows - forms.starts[words][owners])

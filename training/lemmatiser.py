@@ -1,0 +1,48 @@
+"""The lemma of a form, given a tag that the lexicon does not offer for it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from lexica import spelling
+from lexica.counts import Counts
+from lexica.readings import Reading
+
+_LONGEST_SUFFIX = 5
+_MANY_FORMS = 20_000
+
+
+class Lemmatiser:
+    """Rules of the kind: a genitive singular noun in -ατος drops three letters."""
+
+    def __init__(self, rules: dict[str, tuple[int, str]]) -> None:
+        self.rules = rules
+
+    @classmethod
+    def learn(cls, counts: Counts) -> "Lemmatiser":
+        votes: defaultdict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
+        for key, readings in sorted(counts.gold.items()):
+            for lemma, tag in readings:
+                lemma = spelling.headword(lemma).lower()
+                shared = len(commonprefix((key, lemma)))
+                for length in range(len(key) - shared, min(len(key), _LONGEST_SUFFIX) + 1):
+                    votes[_context(key, tag, length)][len(key) - shared, lemma[shared:]] += 1
+        least = 2 if len(counts.gold) > _MANY_FORMS else 1
+        best = {context: edits.most_common(1)[0] for context, edits in votes.items()}
+        return cls({context: edit for context, (edit, count) in best.items() if count >= least})
+
+    def reading(self, key: str, tag: str, listed: Sequence[Reading], *, capital: bool) -> Reading:
+        """A listed lemma of the same part of speech if there is one, and otherwise a new one."""
+        for lemma, other in listed:
+            if other[0] == tag[0] and (lemma, tag) not in listed:
+                return Reading(lemma, tag)
+        lemma = key
+        for length in range(min(len(key) - 1, _LONGEST_SUFFIX), -1, -1):
+            if rule := self.rules.get(_context(key, tag, length)):
+                lemma = key[: len(key) - rule[0]] + rule[1]
+                break
+        return Reading(spelling.capitalise(lemma) if capital and tag[0] in "na" else lemma, tag)
+
+
+def _context(key: str, tag: str, length: int) -> str:
+    return f"{tag} {key[len(key) - length :]}"

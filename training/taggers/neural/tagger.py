@@ -1,0 +1,158 @@
+"""Running the network over text."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from lexica import spelling
+from lexica.arrays import Array
+from lexica.lexicon import Lexicon
+from lexica.readings import Reading
+from training import surface
+from training.lemmatiser import Lemmatiser
+from training.taggers import LEAST_PROBABILITY, Ranking, Support
+from training.taggers.neural import batches, features
+from training.taggers.neural.features import FormCache, Forms
+from training.taggers.neural.network import Network, Scores, fast_arithmetic
+
+_BATCH_WORDS = 1500
+_MOST_CACHED_FORMS = 300_000
+_UNLISTED = -1
+# An unlisted reading is right only if the lemma that is made up for it is, too.
+_UNLISTED_ODDS = np.log(0.4)
+
+
+class _Input(NamedTuple):
+    cache: FormCache
+    distinct: Array
+    """The numbers in the cache of the forms that occur."""
+    forms: Forms
+    tag_hashes: Array
+    words: Array
+    """For each word, its place in `distinct`. A last one stands for padding."""
+    shapes: Array
+    lengths: Array
+
+
+class NeuralTagger:
+    def __init__(
+        self,
+        network: Network,
+        tags: list[str],
+        source: int,
+        lexicon: Lexicon,
+        lemmatiser: Lemmatiser,
+    ) -> None:
+        self._network, self._tags, self._source = network, tags, source
+        self._lexicon, self._lemmatiser = lexicon, lemmatiser
+        self._lock = threading.Lock()
+        self._tag_hashes = features.tag_hashes(tags)
+        self._forget()
+
+    def rank(self, sentences: Sequence[Sequence[str]], choices: int) -> Ranking:
+        if not sentences:
+            return Ranking.of(())
+        with self._lock:
+            given = self._prepare(sentences)
+        count = len(given.words)
+        places, probabilities = np.zeros((count, choices), np.int64), np.zeros((count, choices))
+        starts = np.cumsum(given.lengths) - given.lengths
+        with torch.inference_mode(), fast_arithmetic():
+            encoded = self._network.encode(given.forms, given.tag_hashes)
+            for numbers, padded in batches.batches(given.lengths, _BATCH_WORDS):
+                at = batches.places(starts[numbers], given.lengths[numbers], padded)
+                scores = self._network(
+                    encoded, given.words[at], given.shapes[at], len(self._tags), self._source
+                )
+                found, likely = _best(scores, choices)
+                places[at.ravel(), : found.shape[1]] = found
+                probabilities[at.ravel(), : found.shape[1]] = likely
+        with self._lock:
+            return self._ranking(given, places[:-1], probabilities[:-1])
+
+    def _forget(self) -> None:
+        self._cache = FormCache(self._tags)
+        self._by_form: tuple[dict[str, int], dict[str, int]] = {}, {}
+        self._by_key: dict[tuple[str, bool, bool], int] = {}
+        self._tag_hashes = self._tag_hashes[: len(self._tags)]
+
+    def _prepare(self, sentences: Sequence[Sequence[str]]) -> _Input:
+        if len(self._cache) > _MOST_CACHED_FORMS:
+            self._forget()
+        codes: list[int] = []
+        lengths: list[int] = []
+        for forms in sentences:
+            unaccented = surface.is_unaccented(forms)
+            known = self._by_form[unaccented].get
+            codes += [known(form) or self._meet(form, unaccented=unaccented) for form in forms]
+            lengths += [piece.stop - piece.start for piece in batches.pieces(len(forms))]
+        numbers, shapes = np.divmod(np.array([*codes, features.PADDING]), features.SHAPES)
+        distinct, words = np.unique(numbers, return_inverse=True)
+        if new_tags := list(self._cache.tags)[len(self._tag_hashes) :]:
+            self._tag_hashes = np.vstack((self._tag_hashes, features.tag_hashes(new_tags)))
+        selected = self._cache.select(distinct)
+        return _Input(
+            self._cache, distinct, selected, self._tag_hashes, words, shapes, np.array(lengths)
+        )
+
+    def _meet(self, form: str, *, unaccented: bool) -> int:
+        """A form's number in the cache and its shape, in one number."""
+        key, capital = spelling.key(form), spelling.is_capitalised(form)
+        if not (number := self._by_key.get((key, capital, unaccented))):
+            found = self._lexicon.find(key, unaccented=unaccented, capital=capital)
+            number = self._by_key[key, capital, unaccented] = self._cache.add(
+                key, found, self._lexicon
+            )
+        code = self._by_form[unaccented][form] = number * features.SHAPES + features.shape(form)
+        return code
+
+    def _ranking(self, given: _Input, places: Array, probabilities: Array) -> Ranking:
+        cache, forms = given.cache, given.forms
+        kept = probabilities >= LEAST_PROBABILITY
+        kept[:, 0] = True
+        words, columns = np.nonzero(kept)
+        of_form, places, probabilities = given.words[words], places[kept], probabilities[kept]
+        listed = places >= 0
+        rows = np.full(len(words), _UNLISTED)
+        rows[listed] = forms.rows[forms.starts[of_form[listed]] + places[listed]]
+        support = np.full(len(words), Support.UNLISTED.value)
+        support[listed] = np.frombuffer(cache.support, np.uint8)[rows[listed]]
+        known = cache.readings or [Reading("", "")]
+        readings = [known[row] for row in rows.tolist()]
+        repeated = []
+        for at in np.flatnonzero(~listed).tolist():
+            number = given.distinct[of_form[at]]
+            offered = cache.readings_of(number)
+            capital = bool(given.shapes[words[at]] & features.CAPITALISED)
+            readings[at] = self._lemmatiser.reading(
+                cache.keys[number], self._tags[~places[at]], offered, capital=capital
+            )
+            if columns[at] and readings[at] in offered:
+                repeated.append(at)
+        for at in repeated:
+            readings[at] = Reading("", "")
+        return Ranking(
+            [reading for reading in readings if reading.tag] if repeated else readings,
+            np.delete(probabilities, repeated),
+            np.bincount(np.delete(words, repeated)),
+            support[columns == 0],
+        )
+
+
+def _best(scores: Scores, choices: int) -> tuple[Array, Array]:
+    """Each word's likeliest readings: its nth listed one as n, and the nth open tag as ~n."""
+    width = scores.listed.shape[1]
+    logits = torch.cat((scores.listed, scores.unlisted), 1)
+    total = logits.logsumexp(1, keepdim=True)
+    logits[:, width:] += _UNLISTED_ODDS
+    if choices == 1:
+        places = torch.from_numpy(logits.numpy().argmax(1, keepdims=True))
+        best = logits.gather(1, places)
+    else:
+        best, places = logits.topk(min(choices, logits.shape[1]))
+    return torch.where(places < width, places, width - 1 - places).numpy(), (
+        best - total
+    ).exp().numpy()
