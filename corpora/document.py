@@ -90,6 +90,20 @@ class Document:
         return (word for sentence in self.sentences for word in sentence.words)
 
 
+def chunks(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
+    """Whole sentences, in lists of about so many words."""
+    chunk: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        chunk.append(sentence)
+        size += len(sentence.words)
+        if size >= words:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
 def _unannotated(sentence: Sentence) -> Sentence:
     if sentence.extra:
         sentence.extra.pop("empty", None)

@@ -30,6 +30,7 @@ class Accent(NamedTuple):
 NO_ACCENT = Accent(0, "")
 
 
+@lru_cache(maxsize=1 << 14)
 def skeleton(word: str) -> str:
     """Lower-case letters with no accents or breathings. Subscript iota and diaeresis stay."""
     return decompose(word.lower()).translate(_UNMARKED)

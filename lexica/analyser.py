@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lexica import accents, augment, grammar, preverbs, respelling, spelling
 from lexica.accents import NO_ACCENT, Accent
 from lexica.augment import Split
-from lexica.grammar import Ending, Grammar, Stem
+from lexica.grammar import Ending, Grammar, Stem, Tail
 from lexica.readings import Dialect, Entry, Reading, is_attic
 
 LONGEST_WORD = 48
@@ -51,12 +51,14 @@ class Analyser:
             parses += found or self._parse(whole, NO_ACCENT, extra=1.0)
         if min((parse.cost for parse in parses), default=_VARIANT) >= _VARIANT:
             parses += self._respelt(letters, deep=not parses)
-        return self._ranked(parses), any(parse.cost < _STRAIGHTFORWARD for parse in parses)
+        # A rare lemma that happens to fit may hide a word that no text has.
+        sure = any(p.cost < _STRAIGHTFORWARD - (not self._lemma_count(p.lemma)) for p in parses)
+        return self._ranked(parses), sure
 
     def _respelt(self, letters: str, *, deep: bool) -> Iterator[_Parse]:
         for number, (other, dialects) in enumerate(respelling.variants(letters)):
             found = list(self._as_listed(other, dialects, _VARIANT))
-            if not found and deep and number < 3:
+            if not found and deep and number < 2:
                 found = [
                     p._replace(dialects=dialects or p.dialects)
                     for p in self._parse(other, NO_ACCENT, _VARIANT)
@@ -74,11 +76,9 @@ class Analyser:
         splits = augment.splits(letters)
         for whole, endings in self._grammar.cuts(letters):
             cut = len(letters) - len(whole)
-            for stem, past, cost in self._stems(whole, cut, splits, endings):
-                as_found = stem._replace(letters=whole)
-                for ending in endings[stem.inflection]:
-                    if past and not ending.is_past:
-                        continue
+            for stem, past, cost in self._stems(cut, splits, endings):
+                as_found = Stem(whole, *stem[1:])
+                for ending in (endings.past if past else endings).get(stem.inflection, ()):
                     total, dialects = cost + extra - log(ending.share) / 2, ending.dialects
                     if not past and ending.is_past:
                         total, dialects = (
@@ -96,65 +96,68 @@ class Analyser:
                     yield _Parse(lemma, [entry.tag], entry.dialects, cost + extra + 1.5)
 
     def _stems(
-        self, whole: str, cut: int, splits: list[Split], endings: dict[str, list[Ending]]
+        self, cut: int, splits: list[Split], tail: Tail
     ) -> Iterator[tuple[Stem, bool, float]]:
-        """The stems that `whole` may be, each with whether it shows an augment, and a cost."""
-        verbal = [of_class for of_class in endings.values() if of_class[0].tags[0][0] == "v"]
-        may_be_past = any(ending.is_past for of_class in verbal for ending in of_class)
-        for split in splits if verbal else splits[:1]:
-            verb = split.verb[: len(split.verb) - cut] if len(split.verb) > cut else ""
-            if not verb:
+        """The stems that may stand before the tail, each with whether it shows an augment, and a cost."""
+        for split in splits if tail.is_verbal else splits[:1]:
+            if len(split.verb) <= cut:
                 continue
-            options = [(verb, False)]
-            if may_be_past:
-                options += [(plain, True) for plain in augment.unaugmented(verb) if plain]
-            for letters, past in options:
-                for stem, cost in self._stems_of(split, letters, endings, plain=past):
-                    yield stem, past or stem.augmented, cost
+            verb = split.verb[: len(split.verb) - cut]
+            for stem, cost in self._stems_of(split, verb, tail, plain=False):
+                yield stem, stem.augmented, cost
+            for letters in augment.unaugmented(verb) if tail.past else ():
+                for stem, cost in (
+                    self._stems_of(split, letters, tail, plain=True) if letters else ()
+                ):
+                    yield stem, True, cost
 
     def _stems_of(
-        self, split: Split, verb: str, endings: dict[str, list[Ending]], *, plain: bool
-    ) -> Iterator[tuple[Stem, float]]:
+        self, split: Split, verb: str, tail: Tail, *, plain: bool
+    ) -> list[tuple[Stem, float]]:
+        """`plain` says that an augment has been taken off, so the ending must be a past one."""
+        classes = tail.past if plain else tail
         joined = split.joined(verb)
-        for stem in self._grammar.stems(joined):
-            if stem.inflection in endings and not (plain and stem.augmented):
-                # A stem of weight 0 was learned from the treebanks alone.
-                if stem.weight or self._lemma_count(stem.lemma):
-                    yield stem, 1 / (1 + stem.weight)
-        if split.preverbs:
-            for stem in self._grammar.stems(verb):
-                if (
-                    stem.kinds == "v"
-                    and stem.inflection in endings
-                    and not (plain and stem.augmented)
-                ):
-                    lemma, cost = self._compound(split, stem.lemma)
-                    yield stem._replace(lemma=lemma), cost + 1 / (1 + stem.weight)
-        yield from self._derived(split, verb, endings, perfect=False)
-        for simple in augment.unreduplicated(verb):
-            if simple:
-                yield from self._derived(split, simple, endings, perfect=True)
+        # A stem of weight 0 was learned from the treebanks alone.
+        found = [
+            (stem, 1 / (1 + stem.weight))
+            for stem in self._grammar.stems(joined)
+            if stem.inflection in classes
+            and not (plain and stem.augmented)
+            and (stem.weight or self._lemma_count(stem.lemma))
+        ]
+        for stem in self._grammar.stems(verb) if split.preverbs else ():
+            if stem.kinds == "v" and stem.inflection in classes and not (plain and stem.augmented):
+                lemma, cost = self._compound(split, stem.lemma)
+                found.append((stem._replace(lemma=lemma), cost + 1 / (1 + stem.weight)))
+        if tail.is_verbal or "verb_adj1" in tail or "verb_adj2" in tail:
+            found += self._derived(split, verb, joined, tail, perfect=False)
+        for simple in augment.unreduplicated(verb) if tail.is_perfect else ():
+            found += (
+                self._derived(split, simple, split.joined(simple), tail, perfect=True)
+                if simple
+                else ()
+            )
+        return found
 
     def _derived(
-        self, split: Split, verb: str, endings: dict[str, list[Ending]], *, perfect: bool
-    ) -> Iterator[tuple[Stem, float]]:
+        self, split: Split, verb: str, joined: str, tail: Tail, *, perfect: bool
+    ) -> list[tuple[Stem, float]]:
         """Stems that no text has, but that follow from a known verb by rule."""
-        verbs, joined = self._grammar.verbs, ""
-        for rule in self._grammar.derivations_of(verb):
-            if rule.inflection not in endings or grammar.is_perfect(rule.inflection) != perfect:
+        verbs, stems = self._grammar.verbs, []
+        for inflection, stem_end, lemma_end, _, share in tail.derivations(verb, perfect=perfect):
+            cut = -len(stem_end)
+            if known := verbs.get(joined[:cut] + lemma_end):
+                found = [(lemma, 0.0) for lemma in known]
+            elif split.preverbs and (known := verbs.get(verb[:cut] + lemma_end)):
+                found = [self._compound(split, lemma) for lemma in known]
+            else:
                 continue
-            joined = joined or split.joined(verb)
-            cut = -len(rule.stem_end)
-            found = [(lemma, 0.0) for lemma in verbs.get(joined[:cut] + rule.lemma_end, ())]
-            if split.preverbs and not found:
-                simple = verbs.get(verb[:cut] + rule.lemma_end, ())
-                found = [self._compound(split, lemma) for lemma in simple]
-            for lemma, cost in found:
-                kinds = "a" if endings[rule.inflection][0].tags[0][0] != "v" else "v"
-                yield (
-                    Stem(joined, rule.inflection, lemma, kinds),
-                    cost + _DERIVED - log(rule.share) / 2,
-                )
+            kinds = "v" if tail[inflection][0].tags[0][0] == "v" else "a"
+            stems += [
+                (Stem(joined, inflection, lemma, kinds), cost + _DERIVED - log(share) / 2)
+                for lemma, cost in found
+            ]
+        return stems
 
     def _compound(self, split: Split, simple: str) -> tuple[str, float]:
         lemma = simple

@@ -67,6 +67,12 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         partial.unlink(missing_ok=True)
 
 
+def ranges(starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """The numbers in all the given ranges, and for each number the range that it is in."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
+
+
 def from_json(value: object) -> Array:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return np.frombuffer(text.encode(), np.uint8)

@@ -21,9 +21,26 @@ _MARKS = {
 _MARK_ORDER = "_^)(+/\\=|?"
 _MARK = r"[)(_^+/\\=|?]"
 _SIGNS = {
-    **{"[1": "(", "]1": ")", "[2": "⟨", "]2": "⟩", "[3": "{", "]3": "}", "[4": "⟦", "]4": "⟧"},
-    **{"#1": "ϟ", "#2": "ϛ", "#3": "ϙ", "#5": "ϡ", "#22": "͵", "#": spelling.KERAIA},
-    **{"%": "†", "%2": "*", "%5": "|", "'": spelling.ELISION, ":": "·", "_": "—"},
+    "[1": "(",
+    "]1": ")",
+    "[2": "⟨",
+    "]2": "⟩",
+    "[3": "{",
+    "]3": "}",
+    "[4": "⟦",
+    "]4": "⟧",
+    "#1": "ϟ",
+    "#2": "ϛ",
+    "#3": "ϙ",
+    "#5": "ϡ",
+    "#22": "͵",
+    "#": spelling.KERAIA,
+    "%": "†",
+    "%2": "*",
+    "%5": "|",
+    "'": spelling.ELISION,
+    ":": "·",
+    "_": "—",
 }
 _SIGMAS = {"s1": "σ", "s2": "ς", "s3": "ϲ"}
 _LETTERS = dict(zip(_LATIN, _GREEK, strict=True)) | _SIGMAS
@@ -36,7 +53,9 @@ _UNIT = re.compile(
 )
 _WORD_GOES_ON = re.compile(r"\??(?:[\[\]][1-4]?|[<>{}⟨⟩])*(?:[a-z'’]|-(?:\s*$|[a-z]))")
 _SPACE = re.compile(r"(\s+)")
-_DIACRITIC = re.compile(r"[aehiouw][)(]?[/\\=]|(?<![a-z])[aeo]?[aehiouw][)(][a-z]|\*[)(]", re.I)
+_DIACRITIC = re.compile(
+    r"[aehiouw][)(]?[/\\=]|(?<![a-z])[aeo]?[aehiouw][)(][a-z]|\*[)(]", re.IGNORECASE
+)
 _WORD = re.compile(r"\S*[a-zA-Z]\S*")
 
 

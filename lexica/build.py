@@ -8,43 +8,56 @@ import numpy as np
 from lexica import arrays, induction, spelling
 from lexica.conventions import Conventions
 from lexica.counts import Counts
+from lexica.errors import InputError
 from lexica.lexicon import FORMAT, Lexicon
 from lexica.morpheus import Analysis
 from lexica.progress import Progress, silent
-from lexica.readings import Entry, Reading, either_dialect
+from lexica.readings import Entry, Reading
 from lexica.table import FormTable
 
 # A reading that only a model gave, this rarely, and that Morpheus does not allow, is a slip.
 _LEAST_SILVER_SHARE = 0.004
 
 
-def build(
-    parses: Iterable[tuple[str, list[Analysis]]], counts: Counts, progress: Progress = silent
-) -> Lexicon:
-    analyses: defaultdict[str, list[Analysis]] = defaultdict(list)
-    for form, of_form in progress(parses, "Reading Morpheus's output"):
-        analyses[spelling.key(form)] += of_form
-    shared = [key for key in analyses if key in counts]
-    conventions = Conventions(
-        (
-            analyses[key],
-            {reading: 10 * gold + silver for reading, (gold, silver) in counts.of(key).items()},
+class Builder:
+    def __init__(
+        self,
+        parses: Iterable[tuple[str, list[Analysis]]],
+        counts: Counts,
+        progress: Progress = silent,
+    ) -> None:
+        """Morpheus's readings are brought into the conventions of `counts`."""
+        self._progress = progress
+        self._analyses: defaultdict[str, list[Analysis]] = defaultdict(list)
+        for form, of_form in progress(parses, "Reading Morpheus's output"):
+            self._analyses[spelling.key(form)] += of_form
+        shared = [key for key in self._analyses if key in counts]
+        self._conventions = Conventions(
+            (
+                self._analyses[key],
+                {r: 10 * gold + silver for r, (gold, silver) in counts.of(key).items()},
+            )
+            for key in progress(shared, "Learning the conventions")
         )
-        for key in progress(shared, "Learning the conventions")
-    )
-    entries = {}
-    for key in progress(sorted({*analyses, *counts}), "Merging readings"):
-        parsed: dict[Reading, int] = {}
-        for analysis in analyses.get(key, ()):
-            for reading in conventions.readings(analysis):
-                labels = parsed.get(reading, analysis.dialects)
-                parsed[reading] = either_dialect(labels, analysis.dialects)
-        if merged := _merge(parsed, counts.of(key)):
-            entries[key] = merged
-    entries = _without_unaccented_slips(entries)
-    grammar = induction.induce(analyses, conventions, entries, progress)
-    about = {"format": np.array(FORMAT), "documents": arrays.from_json(sorted(counts.documents))}
-    return Lexicon.of({**about, **FormTable.compile(entries).parts, **grammar.parts})
+
+    def entries(self, key: str, counts: Counts) -> list[Entry]:
+        parsed = self._conventions.parsed(self._analyses.get(key, ()))
+        return _merge(_with_diaeresis(key, parsed, counts), counts.of(key))
+
+    def lexicon(self, counts: Counts) -> Lexicon:
+        keys = self._progress(sorted({*self._analyses, *counts}), "Merging readings")
+        entries = _without_unaccented_slips(
+            {key: found for key in keys if (found := self.entries(key, counts))}
+        )
+        if not entries:
+            raise InputError("These files have no reading to put in a lexicon.")
+        grammar = induction.induce(self._analyses, self._conventions, entries, self._progress)
+        about = {
+            "format": np.array(FORMAT),
+            "documents": arrays.from_json(sorted(counts.documents)),
+            "votes": arrays.from_json(self._conventions.to_json()),
+        }
+        return Lexicon.of({**about, **FormTable.compile(entries).parts, **grammar.parts})
 
 
 def _without_unaccented_slips(entries: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
@@ -57,6 +70,14 @@ def _without_unaccented_slips(entries: dict[str, list[Entry]]) -> dict[str, list
         or spelling.bare(key) not in accented
         or any(entry.parsed or entry.gold for entry in of_key)
     }
+
+
+def _with_diaeresis(key: str, parsed: dict[Reading, int], counts: Counts) -> dict[Reading, int]:
+    """A headword that no treebank has in this spelling keeps the diaeresis that Morpheus drops."""
+    plain = spelling.without_diaeresis(key)
+    if plain == key or key in counts:
+        return parsed
+    return {Reading(key if lemma == plain else lemma, tag): d for (lemma, tag), d in parsed.items()}
 
 
 def _merge(parsed: dict[Reading, int], counted: dict[Reading, tuple[int, int]]) -> list[Entry]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lexica import spelling
 from lexica.morpheus import Analysis
-from lexica.readings import Reading
+from lexica.readings import Reading, either_dialect
 from lexica.tagset import ABSENT, AGDT
 
 POS, PERSON, NUMBER, TENSE, MOOD, VOICE, GENDER, CASE, DEGREE = range(9)
@@ -43,6 +43,16 @@ class Conventions:
 
     def readings(self, analysis: Analysis) -> list[Reading]:
         return [Reading(*pair) for pair in product(self.lemmas(analysis), self.tags(analysis))]
+
+    def parsed(self, analyses: Iterable[Analysis]) -> dict[Reading, int]:
+        """The readings of one form, each with its dialects."""
+        found: dict[Reading, int] = {}
+        for analysis in analyses:
+            for reading in self.readings(analysis):
+                found[reading] = either_dialect(
+                    found.get(reading, analysis.dialects), analysis.dialects
+                )
+        return found
 
     def lemmas(self, analysis: Analysis) -> list[str]:
         narrow, broad = (

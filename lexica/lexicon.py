@@ -1,9 +1,11 @@
 """Every reading that a form can have."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
+from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -11,6 +13,7 @@ from zlib import crc32
 from lexica import arrays, spelling
 from lexica.additions import Additions
 from lexica.analyser import Analyser
+from lexica.conventions import Conventions
 from lexica.counts import Counts
 from lexica.errors import InputError
 from lexica.grammar import Grammar
@@ -22,6 +25,7 @@ from lexica.translation import CONVENTIONS, OURS, Translation
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "data" / "lexicon.npz"
 _MOST_GUESSES = 4
+_KNOWN_LEMMA = 4
 
 
 class Match(IntEnum):
@@ -76,6 +80,10 @@ class Lexicon:
             raise InputError(f"“{name}” are no conventions. Choose from: {', '.join(CONVENTIONS)}.")
         return replace(self, translation=None if name == OURS else Translation(self.parts))
 
+    def morpheus_conventions(self) -> Conventions:
+        """What brings further output of Morpheus into this lexicon's conventions."""
+        return Conventions.from_json(arrays.to_json(self.parts["votes"]))
+
     def plus(self, additions: Additions) -> "Lexicon":
         return replace(self, additions=self.additions | additions)
 
@@ -105,7 +113,7 @@ class Lexicon:
         loose = _pool(e for letters in spelling.bare_variants(key) for e in self._spelt(letters))
         if loose and not spelling.has_accent(key):
             return Found(loose, Match.IGNORING_ACCENTS)
-        analysed, sure = self._analyser.analyse(key)
+        analysed, sure = self.analyser.analyse(key)
         analysed = self._translated(analysed)
         entries = analysed + [
             Entry(e.lemma, e.tag, plausibility=0.1 * bool(analysed) or 1) for e in loose
@@ -135,13 +143,35 @@ class Lexicon:
 
     def forms(self, lemma: str) -> list[tuple[str, Entry]]:
         """The listed keys of a lemma, each with its entries for that lemma."""
-        keys = dict.fromkeys([*self.table.keys_of(lemma), *self.additions.keys_of(lemma)])
+        translated = self.translation.table.keys_of(lemma) if self.translation else ()
+        keys = dict.fromkeys(
+            [*self.table.keys_of(lemma), *translated, *self.additions.keys_of(lemma)]
+        )
         return [(key, entry) for key in keys for entry in self.listed(key) if entry.lemma == lemma]
 
+    def lemmas_like(self, letters: str, most: int) -> list[str]:
+        """The lemmas whose bare letters begin so: an exact match first, and then the commonest."""
+        start = bisect_left(self._by_letters, (letters,))
+        end = bisect_left(self._by_letters, (letters + "\U0010ffff",))
+        best = nlargest(
+            most,
+            self._by_letters[start:end],
+            key=lambda p: (p[0] == letters, self.lemma_count(p[1])),
+        )
+        return [lemma for _, lemma in best]
+
     @cached_property
-    def _analyser(self) -> Analyser:
+    def _by_letters(self) -> list[tuple[str, str]]:
+        translated = self.translation.table.lemmas if self.translation else ()
+        lemmas = list({*self.table.lemmas, *translated, *self.additions.lemmas})
+        return sorted(
+            zip(spelling.bare("\n".join(lemmas).lower()).split("\n"), lemmas, strict=False)
+        )
+
+    @cached_property
+    def analyser(self) -> Analyser:
         if self.translation:
-            return replace(self, translation=None, additions=Additions(), left_out=None)._analyser
+            return replace(self, translation=None, additions=Additions(), left_out=None).analyser
         return Analyser(
             self.grammar, lambda letters: self._spelt(spelling.bare(letters)), self._count_if_known
         )
@@ -157,16 +187,21 @@ class Lexicon:
         return [entry for key in keys for entry in self.listed(key)]
 
     def _guesses(self, key: str, *, capital: bool, weight: float) -> list[Entry]:
-        guesses = self.guesser.guess(key, capital=capital)[:_MOST_GUESSES]
+        # A guess at a lemma that the lexicon has is a form that the grammar failed to make.
+        scored = [
+            (guess.probability * (_KNOWN_LEMMA if self.lemma_count(guess.stem.lemma) else 1), guess)
+            for guess in self.guesser.guess(key, capital=capital)
+        ]
+        scored = sorted(scored, key=lambda pair: -pair[0])[:_MOST_GUESSES]
         return [
             Entry(
                 guess.stem.lemma,
                 tag,
                 source=Source.GUESSED,
-                plausibility=weight * guess.probability,
+                plausibility=weight * odds / max(scored[0][0], 1),
             )
-            for guess in guesses
-            if guess.probability > guesses[0].probability / 30
+            for odds, guess in scored
+            if odds > scored[0][0] / 30
             for tag in guess.tags
             if tag[2] != "d" or tag == guess.tags[0]
         ]

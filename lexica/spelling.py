@@ -133,6 +133,11 @@ def bare_variants(word_key: str) -> list[str]:
     return list(dict.fromkeys(variants))
 
 
+def without_diaeresis(text: str) -> str:
+    """Dictionaries differ on βοΐδιον and βοίδιον."""
+    return compose(decompose(text).replace(DIAERESIS, ""))
+
+
 def has_accent(word_key: str) -> bool:
     letters = decompose(word_key)
     return ACUTE in letters or CIRCUMFLEX in letters

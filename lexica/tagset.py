@@ -72,6 +72,17 @@ class Tagset:
             words["mood"] += ","
         return f"{pos}: {' '.join(words.values())}" if words else pos
 
+    def agree(self, first: str, second: str) -> bool | None:
+        """Whether two tags agree in number, gender and case; None if either has no case."""
+        if ABSENT in (first[7], second[7]):
+            return None
+        genders = {first[6], second[6]} - {ABSENT}
+        return (
+            first[7] == second[7]
+            and first[2] == second[2]
+            and (len(genders) < 2 or ("c" in genders and "n" not in genders))
+        )
+
     def is_word(self, tag: str) -> bool:
         """Whether a tag is that of a Greek word, which is reviewed and scored."""
         return tag not in (self.punctuation, self.foreign, self.gap)

@@ -6,19 +6,25 @@ from lexica.arrays import Array
 from training.taggers import Ranking, Support
 
 _STEPS = 25
-# How many words' worth of evidence it takes to move a kind of support away from the common curve.
-_PRIOR = 10.0
+PRIOR = 10.0
 
 
-def fit(ranking: Ranking, right: Array) -> list[list[float]]:
-    """A logistic curve for each kind of support. `right` is about each word's best reading."""
+def fit(
+    ranking: Ranking, right: Array, before: list[list[float]], inertia: float
+) -> list[list[float]]:
+    """A logistic curve for each kind of support. `right` is about each word's best reading.
+
+    `inertia` is how strongly the curves are drawn to those from `before`, or to a common one.
+    """
     features = _features(ranking)
-    common = _regress(features, right, np.array([1.0, 0.0, 0.0]))
-    curves = (
-        _regress(features[ranking.support == kind], right[ranking.support == kind], common)
-        for kind in Support
+    priors = np.array(
+        before or [_regress(features, right, np.array([1.0, 0.0, 0.0]), PRIOR)] * len(Support)
     )
-    return [curve.round(4).tolist() for curve in curves]
+    kinds = [ranking.support == kind for kind in Support]
+    return [
+        _regress(features[of], right[of], prior, inertia).round(4).tolist()
+        for of, prior in zip(kinds, priors, strict=True)
+    ]
 
 
 def apply(curves: list[list[float]], ranking: Ranking) -> Array:
@@ -43,13 +49,13 @@ def _features(ranking: Ranking) -> Array:
     return np.column_stack((odds, np.maximum(odds - 3, 0), np.ones_like(odds)))
 
 
-def _regress(features: Array, right: Array, prior: Array) -> Array:
+def _regress(features: Array, right: Array, prior: Array, inertia: float) -> Array:
     """Damped Newton steps on a logistic regression that is drawn towards `prior`."""
     weights = prior.copy()
     for _ in range(_STEPS):
         expected = _sigmoid(features @ weights)
-        gradient = features.T @ (expected - right) + _PRIOR * (weights - prior)
-        curvature = (features.T * expected * (1 - expected)) @ features + _PRIOR * np.eye(3)
+        gradient = features.T @ (expected - right) + inertia * (weights - prior)
+        curvature = (features.T * expected * (1 - expected)) @ features + inertia * np.eye(3)
         weights -= np.linalg.solve(curvature, gradient).clip(-0.25, 0.25)
     weights[0] = max(weights[0], 0.05)  # a surer engine never means a lower confidence
     weights[1] = max(weights[1], 0.02 - weights[0])

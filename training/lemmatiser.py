@@ -34,7 +34,7 @@ class Lemmatiser:
     def reading(self, key: str, tag: str, listed: Sequence[Reading], *, capital: bool) -> Reading:
         """A listed lemma of the same part of speech if there is one, and otherwise a new one."""
         for lemma, other in listed:
-            if other[0] == tag[0] and (lemma, tag) not in listed:
+            if other[0] == tag[0]:
                 return Reading(lemma, tag)
         lemma = key
         for length in range(min(len(key) - 1, _LONGEST_SUFFIX), -1, -1):

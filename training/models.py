@@ -10,7 +10,7 @@ from os import cpu_count
 from pathlib import Path
 from typing import Any
 
-from corpora.document import Prediction, Ranked, Sentence
+from corpora.document import Prediction, Ranked, Sentence, chunks
 from lexica.additions import Additions
 from lexica.errors import InputError
 from lexica.lexicon import Lexicon
@@ -75,7 +75,7 @@ class Model:
         """Give each word its prediction. Memory does not grow with the length of the text."""
         with ThreadPoolExecutor(_THREADS) as pool:
             waiting: deque[Future[list[Sentence]]] = deque()
-            for chunk in _chunks(sentences):
+            for chunk in chunks(sentences, _CHUNK_WORDS):
                 waiting.append(pool.submit(self._tag_chunk, chunk, choices))
                 if len(waiting) > _THREADS:
                     yield from waiting.popleft().result()
@@ -127,16 +127,3 @@ def _read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"{path} is missing from the model, or damaged: {error}") from error
-
-
-def _chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    chunk: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        chunk.append(sentence)
-        size += len(sentence.words)
-        if size >= _CHUNK_WORDS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk

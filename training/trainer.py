@@ -15,7 +15,7 @@ from lexica.errors import InputError
 from lexica.lexicon import Lexicon
 from lexica.progress import Progress, silent
 from lexica.translation import PERSEUS
-from training import calibration, models, scoring, surface, taggers, treebanks
+from training import calibration, harmonising, models, scoring, surface, taggers, treebanks
 from training import card as cards
 from training.card import Card
 from training.lemmatiser import Lemmatiser
@@ -46,9 +46,9 @@ def train(
     engine = taggers.engine(card.engine)
     if not treebanks.size(material.gold):
         raise InputError("There is nothing to learn from: no word has both a lemma and a tag.")
-    if (material.agdt or material.silver) and card.engine != NEURAL:
+    if (material.agdt or material.silver or material.other) and card.engine != NEURAL:
         raise InputError(
-            f"Only the neural engine learns from --silver and --agdt, not {card.engine}."
+            f"Only the neural engine learns from --silver, --agdt and --other, not {card.engine}."
         )
     if (folder / cards.FILE).exists():
         raise InputError(
@@ -57,6 +57,7 @@ def train(
     folder.mkdir(parents=True, exist_ok=True)
     if lexicon:
         lexicon.save(folder / models.LEXICON)
+    harmonising.harmonise(material.silver, material.gold)
     gold = treebanks.in_parts(material.gold, PARTS)
     counted = {card.conventions: [*gold, *material.silver]}
     gold, held = (gold, []) if dev else _hold_out(gold)
@@ -67,8 +68,7 @@ def train(
     write_readings(folder, {c: _uncounted(of, base.in_conventions(c)) for c, of in counted.items()})
     rules = Lemmatiser.learn(treebanks.count(gold)).rules
     _write_json(folder / models.LEMMA_RULES, rules)
-    treebanks.harmonise(material.silver, gold)
-    material = Material(gold, material.silver, agdt)
+    material = Material(gold, material.silver, agdt, material.other)
     card.data = {kind: n for kind, of in vars(material).items() if (n := treebanks.size(of))}
     whole = models.lexicon_of(folder, card.conventions)
     engine.train(folder, card, whole.without(treebanks.count(held)), material, progress)
@@ -79,10 +79,16 @@ def train(
 
 
 def calibrate(
-    folder: Path, card: Card, conventions: str, texts: Sequence[Text], *, left_out: Sequence[Text]
+    folder: Path,
+    card: Card,
+    conventions: str,
+    texts: Sequence[Text],
+    *,
+    left_out: Sequence[Text],
+    inertia: float = calibration.PRIOR,
 ) -> None:
     """Fit the card's calibration to texts that were not trained on, and record their scores."""
-    card.calibration[conventions] = []
+    before = card.calibration.setdefault(conventions, [])
     lexicon = models.lexicon_of(folder, conventions).without(treebanks.count(left_out))
     model = Model.of(folder, replace(card, conventions=conventions), lexicon)
     shown = (
@@ -100,7 +106,7 @@ def calibrate(
         [gold == best for (_, gold), best in zip(words, ranking.readings, strict=True)]
     )
     ranking = taggers.Ranking([], *(part[scored] for part in ranking[1:]))
-    card.calibration[conventions] = calibration.fit(ranking, right[scored])
+    card.calibration[conventions] = calibration.fit(ranking, right[scored], before, inertia)
     card.scores[conventions] = scoring.figures(list(scoring.outcomes(model, texts)))
 
 

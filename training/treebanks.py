@@ -1,7 +1,7 @@
 """Annotated documents as material to learn from."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -12,9 +12,6 @@ from lexica.counts import Counts
 from lexica.readings import Reading
 from lexica.tagset import AGDT
 from training import surface
-
-_UNINFLECTED = "bcdgir"
-_LEAST_EVIDENCE = 5
 
 
 class Example(NamedTuple):
@@ -87,41 +84,3 @@ def count(counted: Iterable[Text]) -> Counts:
             if reading:
                 counts.add(spelling.key(form), reading, times, silver=text.silver)
     return counts
-
-
-def harmonise(silver: Iterable[Text], gold: Iterable[Text]) -> None:
-    """Rewrite the tags of `silver` in the conventions of `gold`.
-
-    The two differ in the class of little words, which follows from lemma and relation (καί is an
-    adverb where it is AuxZ), and in which pronouns have a person.
-    """
-    votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for example, at, reading in _readings(gold):
-        if context := _context(reading, example.relations[at]):
-            votes[context][reading.tag[:2]] += 1
-    usual = {
-        context: tags.most_common(1)[0][0]
-        for context, tags in votes.items()
-        if tags.total() >= _LEAST_EVIDENCE
-    }
-    rewritten: dict[tuple[Reading, str], Reading] = {}
-    for example, at, reading in _readings(silver):
-        if context := _context(reading, example.relations[at]):
-            start = usual.get(context, reading.tag[:2])
-            if start != reading.tag[:2]:
-                new = Reading(reading.lemma, AGDT.trim(AGDT.split(start + reading.tag[2:])))
-                example.readings[at] = rewritten.setdefault((reading, start), new)
-
-
-def _context(reading: Reading, relation: str) -> tuple[str, str] | None:
-    if reading.tag[0] in _UNINFLECTED:
-        return reading.lemma, relation
-    return (reading.lemma, "pronoun") if reading.tag[0] == "p" else None
-
-
-def _readings(of: Iterable[Text]) -> Iterator[tuple[Example, int, Reading]]:
-    for text in of:
-        for example in text.examples:
-            for at, reading in enumerate(example.readings):
-                if reading:
-                    yield example, at, reading

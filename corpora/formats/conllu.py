@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Document]:
         about = _fields(_comments(first))
         name = about.get("newdoc id") or source.stem + (f" ({position + 1})" if position else "")
         title, author = about.get("meta::title", name), about.get("meta::author", "")
-        yield Document(name, chain([first], sentences), title, author, "conllu")  # noqa: B031
+        yield Document(name, chain([first], sentences), title, author, "conllu")
 
 
 def _sentences(source: Source) -> Iterator[Sentence]:

@@ -12,7 +12,7 @@ Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ROOT = re.compile(
-    rb"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w.]+)", re.S
+    rb"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w.]+)", re.DOTALL
 )
 # GLAUx leaves an editor's <additions> unescaped in this attribute.
 _ANGLED = re.compile(rb' form_original="[^"<\n]*<[^"\n]*"')

@@ -39,7 +39,7 @@ _cut = lru_cache(maxsize=1 << 16)(tokens.cut)
 
 def read(source: Source) -> Iterator[Document]:
     for book, rows in groupby(_rows(source), lambda row: row[1][1]):
-        words = (word for number, row in rows for word in _words(row, source, number))  # noqa: B031
+        words = (word for number, row in rows for word in _words(row, source, number))
         title = _TITLES.get(book, source.stem)
         yield Document(
             f"MorphGNT {title}", segmentation.split_at_stops(words), title, format="morphgnt"

@@ -43,7 +43,7 @@ def read(source: Source) -> Iterator[Document]:
         raise source.error("no header row names a column “form” (or “token”, or “word”). Add one.")
     decode = given.decoder(row["form"] for _, row in islice(sheets.rows(source, header), 300))
     for work, rows in groupby(sheets.rows(source, header), lambda row: row[1].get("work", "")):
-        sentences = _sentences(rows, source, decode, grouped="sentence" in header.columns)  # noqa: B031
+        sentences = _sentences(rows, source, decode, grouped="sentence" in header.columns)
         yield Document(work or source.stem, sentences, work or source.stem, format="table")
 
 
@@ -61,9 +61,7 @@ def _word(number: int, row: dict[str, str], source: Source, decode: Callable[[st
     if not (form := decode(marks.one_line(row["form"]))):
         raise source.error("this row has no form.", number)
     lemma = decode(row.get("lemma", ""))
-    tag = row.get("tag") or _tag(
-        lemma, row.get("morph", ""), *[row.get(name, "") for name in AGDT.features]
-    )
+    tag = tag_of(row, lemma)
     citation = row.get("citation", "").removeprefix(row.get("work", "")).strip()
     word = Word(
         form,
@@ -76,9 +74,15 @@ def _word(number: int, row: dict[str, str], source: Source, decode: Callable[[st
     return word
 
 
+def tag_of(row: dict[str, str], lemma: str) -> str:
+    """A row's tag, in whichever way its columns spell it."""
+    return row.get("tag") or _tag(
+        lemma, row.get("morph", ""), *[row.get(name, "") for name in AGDT.features]
+    )
+
+
 @lru_cache(maxsize=1 << 16)
 def _tag(lemma: str, morph: str, pos: str, *features: str) -> str:
-    """The tag, in whichever way the columns spell it."""
     width = len(AGDT.features)
     if pos.isupper() and len(pos) > 1 and (tag := universal.to_tag(pos, morph, lemma)) != pos:
         return tag

@@ -7,7 +7,7 @@ from lxml import etree
 
 from corpora import segmentation
 from corpora.document import Document, Extra, Sentence, Word
-from corpora.formats import given, markup, marks
+from corpora.formats import given, marks, markup
 from corpora.formats.markup import Element, name_of
 from corpora.formats.source import Source
 

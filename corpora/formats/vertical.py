@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from corpora.document import Document, Word
-from corpora.formats import markup, marks
+from corpora.formats import marks, markup
 
 
 def write(documents: Iterable[Document], *, reviewed: bool) -> Iterator[str]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from math import log
 from typing import NamedTuple
 
 from lexica import accents, augment, grammar
 from lexica.accents import Accent
-from lexica.grammar import Derivation, Ending, Grammar, Stem
+from lexica.grammar import Derivation, Ending, Grammar, Stem, Tail
 from lexica.spelling import ACUTE, CIRCUMFLEX
 
-_MOST_PROPOSALS = 24
+_MOST_PROPOSALS = 16
 _SHORTEST_STEM = 2
+_BEAM = 12.0
 
 
 class Proposal(NamedTuple):
@@ -48,7 +50,8 @@ class Proposer:
         letters, accent = accents.skeleton(key), accents.accent_of(key)
         breathing = accents.breathing_of(key)
         found: dict[tuple[str, str], Proposal] = {}
-        for route in sorted(self._routes(letters), key=lambda route: -route.promise):
+        routes = sorted(self._routes(letters), key=lambda route: -route.promise)
+        for route in takewhile(lambda route: route.promise > routes[0].promise - _BEAM, routes):
             lemma_letters = route.base[: -len(route.rule.stem_end)] + route.rule.lemma_end
             kinds = self._grammar.kinds[route.rule.inflection]
             for lemma_accent in self._lemma_accents(route, lemma_letters, accent, kinds):
@@ -63,28 +66,33 @@ class Proposer:
 
     def _routes(self, letters: str) -> Iterator[_Route]:
         splits = augment.splits(letters)
-        for stem, by_class in self._grammar.cuts(letters):
+        for stem, tail in self._grammar.cuts(letters):
             if len(stem) < _SHORTEST_STEM:
                 continue
             cut = len(letters) - len(stem)
-            for rule in self._grammar.derivations_of(stem):
-                if not (endings := by_class.get(rule.inflection)):
-                    continue
-                promise = log(endings[0].support * rule.support) + 2 * cut + len(rule.stem_end)
-                past = [ending for ending in endings if ending.is_past]
-                perfect = grammar.is_perfect(rule.inflection)
-                if not perfect:
-                    yield _Route(promise, stem, stem, endings, rule)
-                if not past and not perfect:
-                    continue
-                undo = augment.unreduplicated if perfect else augment.unaugmented
-                for split in splits:
-                    for plain in undo(split.verb[: max(len(split.verb) - cut, 0)]):
-                        if len(plain) > len(rule.stem_end):
-                            yield _Route(
-                                promise + 1, stem, split.joined(plain), endings if perfect else past,
-                                rule, not perfect, len(split.preverbs),
-                            )  # fmt: skip
+            for rule in tail.derivations(stem, perfect=False):
+                yield _Route(_promise(rule, tail, cut), stem, stem, tail[rule.inflection], rule)
+            for split in splits if tail.past or tail.is_perfect else ():
+                verb = split.verb[: max(len(split.verb) - cut, 0)]
+                for perfect, classes in (
+                    (False, tail.past),
+                    (True, tail if tail.is_perfect else {}),
+                ):
+                    undo = augment.unreduplicated if perfect else augment.unaugmented
+                    for plain in filter(None, undo(verb)) if classes else ():
+                        base = split.joined(plain)
+                        for rule in tail.derivations(plain[1:], perfect=perfect):
+                            if endings := classes.get(rule.inflection):
+                                promise = _promise(rule, tail, cut) + 1
+                                yield _Route(
+                                    promise,
+                                    stem,
+                                    base,
+                                    endings,
+                                    rule,
+                                    not perfect,
+                                    len(split.preverbs),
+                                )
 
     def _lemma_accents(self, route: _Route, lemma: str, accent: Accent, kinds: str) -> list[Accent]:
         if kinds == "v" or route.rule.inflection.startswith("verb"):
@@ -108,6 +116,11 @@ class Proposer:
                 if not accent.syllable or _yields(model, whole, option, route.endings, accent)
             ]
         return self._accents[memo]
+
+
+def _promise(rule: Derivation, tail: Tail, cut: int) -> float:
+    """Long endings and rules that many words have are tried first."""
+    return log(tail[rule.inflection][0].support * rule.support) + 2 * cut + len(rule.stem_end)
 
 
 @lru_cache(maxsize=1 << 12)

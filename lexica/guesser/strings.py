@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from math import log, log1p
-from os.path import commonprefix
 
 from lexica import accents, spelling
 from lexica.grammar import Stem
@@ -19,7 +19,7 @@ class Rhymes:
 
     def __init__(self, by_class: dict[str, list[str]]) -> None:
         self.by_class = by_class
-        self._counts: dict[tuple[str, str], float] = {}
+        self._short = lru_cache(maxsize=1 << 15)(self._short_counts)
 
     @classmethod
     def of(cls, stems: Iterable[Stem]) -> "Rhymes":
@@ -37,14 +37,15 @@ class Rhymes:
         lemmas = self.by_class.get(name, [])
         at = bisect_left(lemmas, backwards)
         shared = max(
-            (len(commonprefix((backwards, n))) for n in lemmas[max(at - 1, 0) : at + 1]), default=0
+            [_shared(backwards, near) for near in lemmas[max(at - 1, 0) : at + 1]], default=0
         )
         ending = proposal.endings[0]
         accent = accents.accent_of(stem.lemma)
         of_kind = f"{name} name" if capital else name
         return [
-            *[self._count(name, backwards[:length]) for length in (0, 2, 3, 4, 5, 6)],
-            *[self._count(of_kind, backwards[:length]) for length in (0, 3, 4)],
+            *self._short(name, of_kind, backwards[:4]),
+            self._count(name, backwards[:5]) if shared >= 5 else 0,
+            self._count(name, backwards[:6]) if shared >= 6 else 0,
             min(shared, 10) / 4,
             log(proposal.support) / 4,
             log(ending.share) / 4,
@@ -64,13 +65,22 @@ class Rhymes:
             all(tag[2] == "d" or tag[7] == "v" for e in proposal.endings for tag in e.tags),
         ]
 
+    def _short_counts(self, name: str, of_kind: str, end: str) -> list[float]:
+        in_class = [self._count(name, end[:length]) for length in (0, 2, 3, 4)]
+        return in_class + [self._count(of_kind, end[:length]) for length in (0, 3, 4)]
+
     def _count(self, name: str, end: str) -> float:
-        if (count := self._counts.get((name, end))) is None:
-            lemmas = self.by_class.get(name, [])
-            count = log1p(bisect_left(lemmas, end + _LAST) - bisect_left(lemmas, end)) / 4
-            if len(end) < 5:
-                self._counts[name, end] = count
-        return count
+        lemmas = self.by_class.get(name, [])
+        return log1p(bisect_left(lemmas, end + _LAST) - bisect_left(lemmas, end)) / 4
+
+
+def _shared(first: str, second: str) -> int:
+    length = 0
+    for one, other in zip(first, second, strict=False):
+        if one != other:
+            break
+        length += 1
+    return length
 
 
 def _class_of(stem: Stem) -> str:

@@ -35,7 +35,7 @@ def _stems_of(lemma: str, forms: list[tuple[str, Entry]], grammar: Grammar) -> I
         tag = entry.tag
         as_noun = OF_STEM + tag[1:GENDER] + OF_STEM + tag[GENDER + 1 :]
         for stem, endings in grammar.cuts(letters):
-            for rule in grammar.derivations_of(stem):
+            for rule in endings.derivations(stem, perfect=False):
                 if stem[: -len(rule.stem_end)] + rule.lemma_end != lemma_letters:
                     continue
                 tags = [t for ending in endings.get(rule.inflection, ()) for t in ending.tags]

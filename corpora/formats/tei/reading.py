@@ -9,7 +9,7 @@ from lxml import etree
 
 from corpora import segmentation
 from corpora.document import Document, Sentence
-from corpora.formats import given, markup, marks
+from corpora.formats import given, marks, markup
 from corpora.formats.markup import Element, name_of
 from corpora.formats.source import Source
 from corpora.formats.tei import citations

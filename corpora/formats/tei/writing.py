@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from corpora.document import Document, Sentence, Word
-from corpora.formats import markup, marks
+from corpora.formats import marks, markup
 from corpora.formats.markup import escape
 from lexica.tagset import AGDT
 

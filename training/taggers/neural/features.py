@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from lexica import spelling
-from lexica.arrays import Array
+from lexica.arrays import Array, ranges
 from lexica.lexicon import Found, Lexicon, Match
 from lexica.readings import Reading, Source, is_attic
 from training.taggers import Support
@@ -110,12 +110,6 @@ class FormCache:
             shares=shares,
             rows=rows,
         )
-
-
-def ranges(starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """The numbers in all the given ranges, and for each number the range that it is in."""
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
 
 
 @lru_cache(maxsize=1 << 17)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lexica.arrays import Array
+from lexica.arrays import Array, ranges
 from lexica.translation import OURS
 from training.taggers.neural import features
 from training.taggers.neural.features import Forms
@@ -170,7 +170,7 @@ class Network(nn.Module):
 
     def _score_listed(self, encoded: Encoded, words: Array, tags: Tensor, query: Tensor) -> Tensor:
         forms = encoded.forms
-        rows, owners = features.ranges(forms.starts[words], forms.sizes[words])
+        rows, owners = ranges(forms.starts[words], forms.sizes[words])
         most = int(forms.sizes[words].max(initial=1))
         of_tag = tags.flatten().index_select(
             0, self._tensor(owners * tags.shape[1] + forms.tags[rows])

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from lexica import spelling
-from lexica.arrays import Array
+from lexica.arrays import Array, ranges
 from lexica.lexicon import Lexicon
 from lexica.readings import Reading
 from training import surface
@@ -16,7 +16,7 @@ from training.lemmatiser import Lemmatiser
 from training.taggers import LEAST_PROBABILITY, Ranking, Support
 from training.taggers.neural import batches, features
 from training.taggers.neural.features import FormCache, Forms
-from training.taggers.neural.network import Network, Scores, fast_arithmetic
+from training.taggers.neural.network import IMPOSSIBLE, Network, Scores, fast_arithmetic
 
 _BATCH_WORDS = 1500
 _MOST_CACHED_FORMS = 300_000
@@ -67,7 +67,7 @@ class NeuralTagger:
                 scores = self._network(
                     encoded, given.words[at], given.shapes[at], len(self._tags), self._source
                 )
-                found, likely = _best(scores, choices)
+                found, likely = _best(scores, given.forms, given.words[at.ravel()], choices)
                 places[at.ravel(), : found.shape[1]] = found
                 probabilities[at.ravel(), : found.shape[1]] = likely
         with self._lock:
@@ -122,32 +122,34 @@ class NeuralTagger:
         support[listed] = np.frombuffer(cache.support, np.uint8)[rows[listed]]
         known = cache.readings or [Reading("", "")]
         readings = [known[row] for row in rows.tolist()]
-        repeated = []
         for at in np.flatnonzero(~listed).tolist():
             number = given.distinct[of_form[at]]
-            offered = cache.readings_of(number)
             capital = bool(given.shapes[words[at]] & features.CAPITALISED)
             readings[at] = self._lemmatiser.reading(
-                cache.keys[number], self._tags[~places[at]], offered, capital=capital
+                cache.keys[number],
+                self._tags[~places[at]],
+                cache.readings_of(number),
+                capital=capital,
             )
-            if columns[at] and readings[at] in offered:
-                repeated.append(at)
-        for at in repeated:
-            readings[at] = Reading("", "")
-        return Ranking(
-            [reading for reading in readings if reading.tag] if repeated else readings,
-            np.delete(probabilities, repeated),
-            np.bincount(np.delete(words, repeated)),
-            support[columns == 0],
-        )
+        return Ranking(readings, probabilities, np.bincount(words), support[columns == 0])
 
 
-def _best(scores: Scores, choices: int) -> tuple[Array, Array]:
+def _best(scores: Scores, forms: Forms, words: Array, choices: int) -> tuple[Array, Array]:
     """Each word's likeliest readings: its nth listed one as n, and the nth open tag as ~n."""
     width = scores.listed.shape[1]
     logits = torch.cat((scores.listed, scores.unlisted), 1)
     total = logits.logsumexp(1, keepdim=True)
     logits[:, width:] += _UNLISTED_ODDS
+    # An unlisted reading with a listed tag has a lemma that we cannot name. It speaks for the tag.
+    rows, owners = ranges(forms.starts[words], forms.sizes[words])
+    is_open = forms.tags[rows] < scores.unlisted.shape[1]
+    rows, owners, values = rows[is_open], owners[is_open], logits.numpy()
+    listed, unlisted = (
+        (owners, rows - forms.starts[words][owners]),
+        (owners, width + forms.tags[rows]),
+    )
+    values[listed] = np.logaddexp(values[listed], values[unlisted] + np.log(forms.shares[rows]))
+    values[unlisted] = IMPOSSIBLE
     if choices == 1:
         places = torch.from_numpy(logits.numpy().argmax(1, keepdims=True))
         best = logits.gather(1, places)

@@ -1,0 +1,142 @@
+"""spaCy and UDPipe 1, trained on our training data in an environment of their own.
+
+Run as a script, this is the part that lives in that environment.
+"""
+
+import json
+import lzma
+import resource
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+CACHE = Path(__file__).parent / ".cache"
+PYTHON = CACHE / "peers" / "bin" / "python"
+SPACY, UDPIPE = CACHE / "spacy" / "model-best", CACHE / "udpipe.model"
+_AN_HOUR = 3600
+
+
+def command(*arguments: object) -> list[str]:
+    if not PYTHON.exists():
+        venv.create(PYTHON.parents[1], with_pip=True)
+        subprocess.run(
+            [PYTHON, "-m", "pip", "install", "-q", "spacy~=3.8", "click", "ufal.udpipe~=1.4"],
+            check=True,
+        )
+    return [str(part) for part in (PYTHON, __file__, *arguments)]
+
+
+def train(peer: str, data: Path) -> bool:
+    """Whether the peer is there to be measured. A trained one is kept for the next run."""
+    tried = CACHE / f"{peer}.tried"
+    if not tried.exists():
+        subprocess.run(
+            command(f"train_{peer}", data / "treebank"), stdout=sys.stderr, check=peer == "spacy"
+        )
+        tried.touch()
+    return (SPACY if peer == "spacy" else UDPIPE).exists()
+
+
+def predict(peer: str, sentences: list[list[str]]) -> list[list[str]]:
+    """The lemma and tag of every token."""
+    done = subprocess.run(
+        command(f"predict_{peer}"),
+        input=json.dumps(sentences),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return list(json.loads(done.stdout))
+
+
+def _rows(path: Path) -> list[list[list[str]]]:
+    blocks = lzma.decompress(path.read_bytes()).decode().split("\n\n")
+    rows = ([line.split("\t") for line in block.split("\n")] for block in blocks)
+    return [words for lines in rows if (words := [row for row in lines if row[0].isdigit()])]
+
+
+def train_spacy(folder: str) -> None:
+    """Its own efficiency settings and its own stopping rule, on `dev`."""
+    import spacy
+    from spacy.cli.init_config import init_config
+    from spacy.cli.train import train as fit
+    from spacy.tokens import Doc, DocBin
+
+    vocab, paths = spacy.blank("grc").vocab, {}
+    for name in ("train", "dev"):
+        sentences, docs = _rows(Path(folder, f"{name}.conllu.xz")), DocBin()
+        for start in range(0, len(sentences), 10):
+            rows = [row for sentence in sentences[start : start + 10] for row in sentence]
+            words, lemmas, tags = ([row[at] for row in rows] for at in (1, 2, 4))
+            docs.add(Doc(vocab, words, lemmas=lemmas, tags=tags))
+        paths[f"paths.{name}"] = str(CACHE / f"{name}.spacy")
+        docs.to_disk(paths[f"paths.{name}"])
+    config = init_config(
+        lang="grc", pipeline=["tagger", "trainable_lemmatizer"], optimize="efficiency"
+    )
+    config.to_disk(CACHE / "spacy.cfg")
+    fit(CACHE / "spacy.cfg", SPACY.parent, overrides=paths)
+
+
+def predict_spacy() -> None:
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load(SPACY)
+    docs = nlp.pipe(Doc(nlp.vocab, words) for words in json.load(sys.stdin))
+    print(json.dumps([(token.lemma_, token.tag_) for doc in docs for token in doc]))
+
+
+def tag_spacy(path: str, processes: str) -> None:
+    """From bytes to bytes, as `workbench tag` goes."""
+    import spacy
+
+    lines = Path(path).read_text("utf-8").splitlines()
+    paragraphs = (" ".join(lines[start : start + 10]) for start in range(0, len(lines), 10))
+    for doc in spacy.load(SPACY).pipe(paragraphs, n_process=int(processes), batch_size=32):
+        sys.stdout.write(
+            "".join([f"{token.text}\t{token.lemma_}\t{token.tag_}\n" for token in doc])
+        )
+
+
+def train_udpipe(folder: str) -> None:
+    from ufal import udpipe
+
+    resource.setrlimit(resource.RLIMIT_CPU, (_AN_HOUR, _AN_HOUR))
+    sets = [_for_udpipe(_rows(Path(folder, f"{name}.conllu.xz"))) for name in ("train", "dev")]
+    error = udpipe.ProcessingError()
+    options = "use_feats=0;provide_feats=0"
+    UDPIPE.write_bytes(
+        udpipe.Trainer.train("morphodita_parsito", *sets, "none", options, "none", error)
+    )
+
+
+def predict_udpipe() -> None:
+    from ufal import udpipe
+
+    model = udpipe.Model.load(str(UDPIPE))
+    found = []
+    for sentence in _for_udpipe(
+        [[["", form, "", "", ""] for form in s] for s in json.load(sys.stdin)]
+    ):
+        model.tag(sentence, model.DEFAULT)
+        found += [(word.lemma, word.xpostag) for word in list(sentence.words)[1:]]
+    print(json.dumps(found))
+
+
+def _for_udpipe(sentences: list[list[list[str]]]) -> object:
+    from ufal import udpipe
+
+    converted = udpipe.Sentences()
+    for rows in sentences:
+        sentence = udpipe.Sentence()
+        for row in rows:
+            word = sentence.addWord(row[1])
+            word.lemma, word.upostag, word.xpostag = row[2:5]
+        converted.append(sentence)
+    return converted
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,1 @@
+"""Searching a project: a query language, an index in columns, and what is made of the hits."""

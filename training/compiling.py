@@ -1,0 +1,32 @@
+"""Building a whole lexicon: its table and grammar, and the parts that are learned on top."""
+
+from collections.abc import Iterable
+
+from lexica import translation
+from lexica.build import Builder
+from lexica.lexicon import Lexicon
+from lexica.morpheus import Analysis
+from lexica.progress import Progress, silent
+from training import guessing, harmonising, treebanks
+from training.taggers import Material
+
+
+def lexicon(
+    parses: Iterable[tuple[str, list[Analysis]]], material: Material, progress: Progress = silent
+) -> Lexicon:
+    harmonising.harmonise(material.silver, material.gold)
+    counted = [*material.gold, *material.silver]
+    builder = Builder(parses, counts := treebanks.count(counted), progress)
+    if others := [*material.agdt, *material.other]:
+        converted = harmonising.converted(
+            others, material.gold, lambda key: builder.entries(key, counts)
+        )
+        counts = treebanks.count([*counted, *converted])
+    built = builder.lexicon(counts)
+    parts = {
+        **built.parts,
+        **guessing.train(guessing.Vocabulary(built.table, built.grammar), built.grammar, progress),
+    }
+    if material.agdt:
+        parts |= translation.learn(built.table, treebanks.count(material.agdt))
+    return Lexicon.of(parts)

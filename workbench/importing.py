@@ -1,0 +1,277 @@
+"""Bringing files into a project: all of them or none, and with no decision lost."""
+
+import hashlib
+from array import array
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, groupby
+from typing import NamedTuple
+
+from corpora import alignment, formats, repairs
+from corpora.document import Document, Sentence, chunks
+from corpora.formats import marks
+from corpora.formats.source import Source
+from corpora.report import Report
+from corpora.store import log, texts
+from corpora.store.database import AMONG, Transaction, among
+from corpora.store.tables import Action, How, State, Status, Text
+from corpora.store.vocabulary import Vocabulary
+from lexica import spelling
+from lexica.errors import InputError
+from lexica.progress import Progress, silent
+from training.models import Model
+from workbench.project import Project
+from workbench.review import influence
+
+ADDED, UNCHANGED, CORRECTED = "added", "unchanged", "corrected"
+WORDS_AT_ONCE = 2000
+"""In one transaction. It is short, so that people can go on deciding during an import."""
+_LEAST_SHARED = 0.5
+
+
+class Stranded(NamedTuple):
+    """A decision on a word that the corrected edition does not have. It stays in the log."""
+
+    citation: str
+    form: str
+    lemma: str
+    tag: str
+
+
+@dataclass(eq=False)
+class Imported:
+    name: str
+    title: str
+    tokens: int
+    digest: str
+    annotated: int
+    """How many tokens have a reading in the file."""
+    outcome: str = ADDED
+    carried: int = 0
+    stranded: list[Stranded] = field(default_factory=list)
+    text_id: int = 0
+    given: "array[int]" = field(default_factory=lambda: array("q"), repr=False)
+    """The words whose reading in the file is to be a decision."""
+
+    def __str__(self) -> str:
+        named = self.name if self.title == self.name else f"{self.title} ({self.name})"
+        if self.outcome == CORRECTED:
+            return f"{named}: replaced by this edition. Decisions carried over: {self.carried:,}; left behind: {len(self.stranded):,}."
+        return f"{named}: " + (
+            f"added, {self.tokens:,} tokens."
+            if self.outcome == ADDED
+            else "already in the project."
+        )
+
+    def summary(self) -> dict[str, object]:
+        names = ("name", "title", "tokens", "outcome", "carried", "stranded")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass
+class Batch:
+    """Files that have been read once and found sound."""
+
+    sources: Sequence[Source]
+    format_name: str | None
+    verified: bool
+    documents: list[Imported]
+
+
+def survey(
+    sources: Sequence[Source],
+    format_name: str | None = None,
+    *,
+    verified: bool = False,
+    progress: Progress = silent,
+) -> Batch:
+    """Read the files through, so that a fault in any shows before anything is stored."""
+    documents = []
+    for source in progress(sources, "Reading"):
+        forms: Counter[str] = Counter()
+        documents += [
+            _surveyed(document, forms, verified=verified)
+            for document in formats.read(source, format_name)
+        ]
+        repairs.note(forms, source.report)
+    return Batch(sources, format_name, verified, documents)
+
+
+def store(
+    project: Project,
+    batch: Batch,
+    *,
+    replaces: str | None = None,
+    who: str = "",
+    progress: Progress = silent,
+) -> list[Imported]:
+    """Tag and store. A text with the name and most of the words of a stored one is its correction."""
+    if replaces and len(batch.documents) != 1:
+        raise InputError(
+            f"One text can replace “{replaces}”, but the files hold {len(batch.documents)}."
+        )
+    with project.database.job():
+        _discard_unfinished(project)
+        with project.database.reading() as transaction:
+            replaced = texts.named(transaction, replaces).id if replaces else None
+            known = {text.digest: text.name for text in texts.listed(transaction)}
+        for document in batch.documents:
+            if document.digest in known:
+                document.outcome, document.name = UNCHANGED, known[document.digest]
+            known.setdefault(document.digest, document.name)
+        if new := [document for document in batch.documents if document.outcome != UNCHANGED]:
+            try:
+                _tag_and_store(project, batch, progress)
+                _publish(project, new, replaced, who)
+            finally:
+                _discard_unfinished(project)
+            influence.spread_all(project)
+            project.indexer.current()
+    return batch.documents
+
+
+def _surveyed(document: Document, forms: Counter[str], *, verified: bool) -> Imported:
+    digest, tokens, annotated = hashlib.sha256(), 0, 0
+    for sentence in document.sentences:
+        words = sentence.words
+        forms.update([word.form for word in words])
+        tokens += len(words)
+        given = [word.given for word in words if word.given]
+        annotated += len(given)
+        content = [f"{w.form}\t{w.citation}\t{w.speaker}\t{w.head}\t{w.relation}" for w in words]
+        digest.update("\n".join([*content, *map("\t".join, given), "\n"]).encode())
+    digest.update(bytes([verified and annotated > 0]))
+    return Imported(document.name, document.title, tokens, digest.hexdigest(), annotated)
+
+
+def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
+    version, vocabulary = project.version, None
+    sizes = [document.tokens for document in batch.documents if document.outcome != UNCHANGED]
+    total = sum(-(-size // WORDS_AT_ONCE) for size in sizes)
+    for document, imported, sentences in progress(
+        _tagged(project.model(version), batch), "Tagging", total
+    ):
+        with project.database.writing() as transaction:
+            vocabulary = vocabulary or Vocabulary(transaction)
+            vocabulary.transaction = transaction
+            imported.text_id = imported.text_id or texts.start(
+                transaction, document, imported.digest, version
+            )
+            texts.append(vocabulary, imported.text_id, sentences)
+        if batch.verified:
+            given = (
+                w for s in sentences for w in s.words if w.given and not marks.is_unverified(w)
+            )
+            imported.given += array("q", [word.id or 0 for word in given])
+
+
+def _tagged(model: Model, batch: Batch) -> Iterator[tuple[Document, Imported, list[Sentence]]]:
+    """The sentences of all documents go through the tagger as one stream, which keeps it busy."""
+    owners: deque[tuple[Document, Imported]] = deque()
+
+    def sentences() -> Iterator[Sentence]:
+        again = (replace(source, report=Report()) for source in batch.sources)
+        documents = (d for source in again for d in formats.read(source, batch.format_name))
+        for document, imported in zip(documents, batch.documents, strict=True):
+            for sentence in document.sentences if imported.outcome != UNCHANGED else ():
+                owners.append((document, imported))
+                yield sentence
+
+    for (document, imported), tagged in groupby(model.tag(sentences()), lambda _: owners.popleft()):
+        for chunk in chunks(tagged, WORDS_AT_ONCE):
+            yield document, imported, chunk
+
+
+def _publish(project: Project, documents: list[Imported], replaced: int | None, who: str) -> None:
+    """Make the texts live in one step. The slow part, comparing editions, is done before it."""
+    with project.database.reading() as transaction:
+        stored = texts.listed(transaction)
+        earlier: dict[int, tuple[Text, dict[int, int]]] = {}
+        for document in documents:
+            rivals = (
+                t for t in stored if (t.id == replaced if replaced else _is_named(t, document.name))
+            )
+            pairs = [
+                (t, _successors(transaction, t.id, document.text_id, any_share=bool(replaced)))
+                for t in rivals
+            ]
+            if pairs and ((best := max(pairs, key=lambda pair: len(pair[1])))[1] or replaced):
+                earlier[document.text_id] = best
+                stored.remove(best[0])
+    with project.database.writing() as transaction:
+        names = {text.name for text in stored} | {old.name for old, _ in earlier.values()}
+        for document in documents:
+            if document.text_id in earlier:
+                _succeed(transaction, document, *earlier[document.text_id])
+            else:
+                options = (document.name + (f" [{n}]" if n > 1 else "") for n in count(1))
+                document.name = next(name for name in options if name not in names)
+            names.add(document.name)
+            _adopt(transaction, document, who)
+            transaction.sql(
+                "UPDATE text SET name = ? WHERE id = ?", document.name, document.text_id
+            )
+            texts.set_status(transaction, document.text_id, Status.LIVE)
+            texts.touch(transaction, document.text_id)
+
+
+def _is_named(text: Text, name: str) -> bool:
+    return text.name == name or text.name.startswith(f"{name} [")
+
+
+def _successors(
+    transaction: Transaction, old_text: int, new_text: int, *, any_share: bool
+) -> dict[int, int]:
+    """The new id of each unchanged token, or nothing if the two are different texts."""
+    query = """SELECT w.id, f.key FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id
+        CROSS JOIN form f ON f.id = w.form_id WHERE s.text_id = ? ORDER BY s.position, w.position"""
+    (old_ids, old), (new_ids, new) = (
+        zip(*transaction.sql(query, text), strict=True) for text in (old_text, new_text)
+    )
+    pairs = alignment.align(old, new)
+    shared = sum(spelling.has_greek(old[at]) for at in pairs)
+    if not any_share and shared <= _LEAST_SHARED * sum(map(spelling.has_greek, old)):
+        return {}
+    return {old_ids[before]: new_ids[after] for before, after in pairs.items()}
+
+
+def _succeed(
+    transaction: Transaction, document: Imported, old: Text, successors: dict[int, int]
+) -> None:
+    decided = transaction.sql(
+        """SELECT w.id, l.label, f.form, p.lemma, p.tag FROM word w JOIN label l ON l.id = w.citation_id
+        JOIN form f ON f.id = w.form_id JOIN parse p ON p.id = w.decided_id
+        WHERE w.text_id = ? AND w.state = ? ORDER BY w.id""",
+        old.id,
+        State.VERIFIED,
+    ).fetchall()
+    document.outcome, document.name = CORRECTED, old.name
+    document.stranded = [Stranded(*row[1:]) for row in decided if row[0] not in successors]
+    document.carried = len(decided) - len(document.stranded)
+    log.carry(transaction, successors, log.new_act())
+    texts.set_status(transaction, old.id, Status.REPLACED)
+    transaction.sql("UPDATE assignment SET text_id = ? WHERE text_id = ?", document.text_id, old.id)
+
+
+def _adopt(transaction: Transaction, document: Imported, who: str) -> None:
+    """The file's readings become decisions, but one that people have since corrected stays corrected."""
+    rows = transaction.sql(
+        f"""SELECT id, given_id FROM word w WHERE id {AMONG} AND NOT EXISTS
+        (SELECT 1 FROM decision d WHERE d.word_id = w.id AND d.parse_id = w.given_id)""",
+        among(document.given),
+    )
+    act = log.new_act()
+    log.append(
+        transaction,
+        [log.Entry(act, word, Action.DECIDE, given, How.IMPORTED, who) for word, given in rows],
+    )
+
+
+def _discard_unfinished(project: Project) -> None:
+    """Remove what a failed or killed import left, which nobody could see."""
+    with project.database.reading() as transaction:
+        unfinished = texts.listed(transaction, Status.INCOMING)
+    for text in unfinished:
+        with project.database.writing() as transaction:
+            texts.discard(transaction, text.id)

@@ -1,0 +1,1 @@
+"""Settling the words that the tagger is unsure of."""

@@ -1,0 +1,141 @@
+"""Recording what people decide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corpora.store import log
+from corpora.store.database import AMONG, Transaction, among
+from corpora.store.tables import Action, How, State, Status
+from corpora.store.vocabulary import Vocabulary
+from lexica import spelling
+from lexica.errors import InputError
+from lexica.readings import Reading
+from lexica.tagset import AGDT
+from workbench import lookups
+from workbench.project import Project
+from workbench.review import influence
+from workbench.team import work
+from workbench.team.people import OWNER, Person, Role
+
+LONGEST_LEMMA = 80
+
+
+@dataclass
+class Act:
+    """One step of a person's, on one word or on several. Sent twice, it is stored once."""
+
+    action: Action
+    words: list[int] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    """One for all the words, or one for each."""
+    how: How = How.CHOSEN
+    comment: str = ""
+    undoes: str = ""
+    """The id of the act that is taken back."""
+    id: str = field(default_factory=log.new_act)
+
+
+class Receipt(NamedTuple):
+    words: set[int]
+    refused: dict[str, str]
+    """The cause for each act that was not stored."""
+
+
+def record(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Receipt:
+    """Store the sound acts, in order. They are on the disk when this returns."""
+    receipt = Receipt(set(), {})
+    with project.database.writing() as transaction:
+        for act in acts:
+            try:
+                receipt.words.update(_record(transaction, act, person))
+            except InputError as error:
+                receipt.refused[act.id] = str(error)
+    return receipt
+
+
+def decide(project: Project, acts: Sequence[Act], person: Person = OWNER) -> None:
+    """Store all of the acts or none, and let them bear on the open words."""
+    with project.database.writing() as transaction:
+        words = {word for act in acts for word in _record(transaction, act, person)}
+    influence.spread(project, words)
+
+
+def last_act(project: Project, person: Person = OWNER) -> str:
+    """The id of the person's latest act that can be undone."""
+    query = f"""SELECT act FROM decision d WHERE who = ? AND how != 'imported' AND carried_from IS NULL
+        AND {log.STANDING} ORDER BY id DESC LIMIT 1"""
+    with project.database.reading() as transaction:
+        if not (act := transaction.value(query, person.name)):
+            raise InputError("There is no decision to undo.")
+    return str(act)
+
+
+def checked(lemma: str, tag: str) -> Reading:
+    """A reading as somebody typed it. The lemma of a Greek word may be in Beta Code."""
+    if fault := AGDT.fault(tag):
+        raise InputError(f"“{tag}” is no tag: {fault}.")
+    is_greek = AGDT.is_word(tag) and tag != AGDT.numeral
+    lemma = lookups.lemma(lemma) if is_greek else spelling.clean_lemma(lemma)
+    if not 0 < len(lemma) <= LONGEST_LEMMA or not lemma.isprintable():
+        raise InputError(f"A lemma has from 1 to {LONGEST_LEMMA} printable characters.")
+    return Reading(lemma, tag)
+
+
+def _record(transaction: Transaction, act: Act, person: Person) -> list[int]:
+    """Every check comes before the first write, so a refused act leaves nothing behind."""
+    if act.action == Action.UNDO:
+        return _undo(transaction, act, person)
+    if transaction.value("SELECT 1 FROM decision WHERE act = ?", act.id):
+        return act.words
+    query = f"SELECT w.id, w.state FROM word w JOIN text t ON t.id = w.text_id WHERE w.id {AMONG} AND t.status != ?"
+    states = dict(transaction.sql(query, among(act.words), Status.INCOMING))
+    if missing := [word for word in act.words if word not in states] or not act.words:
+        raise InputError(
+            f"There is no word {missing[0]} in this project." if act.words else "Name a word."
+        )
+    readings: list[Reading | None] = [None]
+    if act.action == Action.DECIDE:
+        if len(act.readings) not in (1, len(act.words)):
+            raise InputError("A decision needs one reading for all its words, or one for each.")
+        readings = [checked(*reading) for reading in act.readings]
+        _refuse_second_thoughts(transaction, act.words, person)
+    ids = Vocabulary(transaction).reading_ids
+    is_final = person.is_at_least(Role.CURATOR)
+    share = 0 if is_final else transaction.setting("double", 0)
+    entries = [
+        log.Entry(
+            act.id, word, act.action, reading and ids[reading], act.how, person.name, is_final,
+            bool(reading) and states[word] != State.VERIFIED and work.is_doubled(word, share), act.comment,
+        )
+        for word, reading in zip(act.words, readings * len(act.words), strict=False)
+    ]  # fmt: skip
+    log.append(transaction, entries)
+    transaction.sql(
+        f"DELETE FROM lease WHERE who = ? AND word_id {AMONG}", person.name, among(act.words)
+    )
+    return act.words
+
+
+def _undo(transaction: Transaction, act: Act, person: Person) -> list[int]:
+    entries = log.standing(transaction, "act = ?", act.undoes)
+    if any(entry.who != person.name for entry in entries):
+        person.require(Role.CURATOR)
+    words = [entry.word_id for entry in entries]
+    _refuse_second_thoughts(
+        transaction, [entry.word_id for entry in entries if entry.is_blind], person
+    )
+    log.undo(transaction, entries, act.id, person.name)
+    return words
+
+
+def _refuse_second_thoughts(transaction: Transaction, words: list[int], person: Person) -> None:
+    """Once both blind answers are in, the word's state gives the colleague's away."""
+    if person.role != Role.ANNOTATOR:
+        return
+    answered = f"""SELECT 1 FROM decision d WHERE word_id {AMONG} AND is_blind AND {log.STANDING}
+        GROUP BY word_id HAVING count(DISTINCT who) > 1 AND max(who = ?)"""
+    if transaction.value(answered, among(words), person.name):
+        raise InputError(
+            "Both blind answers for this word are in. Flag it to have the curator look."
+        )

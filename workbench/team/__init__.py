@@ -1,0 +1,1 @@
+"""Several people in one project."""
