@@ -24,15 +24,21 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def arguments(description: str | None, *parts: str) -> argparse.Namespace:
+def main(
+    description: str | None,
+    **parts: tuple[Sequence[str], Callable[[Path], Iterable[Sequence[object]]]],
+) -> None:
+    """Each part has a header and a function from the data folder to its rows."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
         "data", type=Path, help="the folder with treebank/, morpheus/, ud/, inputs/"
     )
-    if parts:
-        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    options = parser.parse_args()
     CACHE.mkdir(exist_ok=True)
-    return parser.parse_args()
+    for name in options.only:
+        header, rows = parts[name]
+        table(header, rows(options.data))
 
 
 def treebank(data: Path, name: str) -> Path:

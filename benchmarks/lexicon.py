@@ -3,7 +3,7 @@
 import random
 import re
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,7 +26,7 @@ _ATTIC_WORKS = ("0540", "0059", "0014", "0028")
 _REGULAR_VERB = re.compile("(?:[έάόύί]|εύ|[ίά]ζ)(?:ω|ομαι)$")
 
 
-def unseen(data: Path, split: str) -> Iterator[tuple[str, int, float]]:
+def unseen(data: Path, split: str = "test") -> Iterator[tuple[str, int, float]]:
     """Unseen words are those that `unseen-parses` was made for: no training source has their form."""
     model = Model.open(models.shipped())
     lines = Source.of(data / "morpheus" / "form-counts.tsv.xz").lines()
@@ -59,7 +59,7 @@ def unseen(data: Path, split: str) -> Iterator[tuple[str, int, float]]:
         yield name, len(results), 100 * float(np.mean(results))
 
 
-def guesser() -> Iterator[tuple[str, float, float]]:
+def guesser(data: Path) -> Iterator[tuple[str, float, float]]:
     """A tenth of the lemmas is kept from the classifiers and from the lists of rhymes."""
     lexicon, chance = Lexicon.open(), random.Random(1)
     vocabulary = guessing.Vocabulary(lexicon.table, lexicon.grammar)
@@ -92,7 +92,7 @@ def guesser() -> Iterator[tuple[str, float, float]]:
         yield name, 100 * float(np.mean(yes + no)), 100 * first / len(asked)
 
 
-def paradigms(data: Path, split: str) -> Iterator[tuple[str, int, float, float]]:
+def paradigms(data: Path, split: str = "test") -> Iterator[tuple[str, int, float, float]]:
     """Attic prose of a held-out split. Each form is hidden from the lexicon before its cell is made."""
     lexicon, results = Lexicon.open(), {"noun": [], "adjective": [], "regular verb": []}
     texts = [text for text in common.texts(data, split) if text.name.startswith(_ATTIC_WORKS)]
@@ -114,8 +114,7 @@ def paradigms(data: Path, split: str) -> Iterator[tuple[str, int, float, float]]
         cells = tables.generate(lexicon, lemma, [pair for pair in listed if pair[0] != key])
         cell = cells.get(tables.cell_of(tag, gender))
         results[kind].append(None if cell is None else key in cell)
-        if VERBOSE and cell and key not in cell:
-            print(key, lemma, tag, cell, end="; ")
+
     for kind, right in {
         **results,
         "all": [r for of_kind in results.values() for r in of_kind],
@@ -150,23 +149,16 @@ def speed(data: Path) -> Iterator[tuple[str, int]]:
         ("unseen forms analysed a second", lexicon.analyser.analyse, new[600::2]),
         ("the same, with guesses where analysis fails", lexicon.find, new[601::2]),
     ):
-        yield (
-            name,
-            round(len(items) / common.median_seconds(lambda: [job(item) for item in items], 1)),
-        )
+        start = time.perf_counter()
+        deque(map(job, items), 0)
+        yield name, round(len(items) / (time.perf_counter() - start))
 
 
-VERBOSE = False
 if __name__ == "__main__":
-    options = common.arguments(__doc__, "unseen", "guesser", "paradigms", "speed")
-    if "unseen" in options.only:
-        common.table(("`test`", "words", "%"), unseen(options.data, "test"))
-    if "guesser" in options.only:
-        common.table(("features", "balanced yes/no", "right lemma first"), guesser())
-    if "paradigms" in options.only:
-        common.table(
-            ("generated cells", "forms", "% with a cell", "% of those right"),
-            paradigms(options.data, "test"),
-        )
-    if "speed" in options.only:
-        common.table(("one core", ""), speed(options.data))
+    common.main(
+        __doc__,
+        unseen=(("`test`", "words", "%"), unseen),
+        guesser=(("features", "balanced yes/no", "right lemma first"), guesser),
+        paradigms=(("generated cells", "forms", "% with a cell", "% of those right"), paradigms),
+        speed=(("one core", ""), speed),
+    )

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import marisa_trie
 import numpy as np
@@ -18,7 +18,7 @@ from lexica.errors import InputError
 
 Array = NDArray[Any]
 Arrays = Mapping[str, Array]
-Trie = marisa_trie.Trie
+Trie: TypeAlias = marisa_trie.Trie
 
 
 class Archive(Mapping[str, Array]):

@@ -52,6 +52,8 @@ _UNIT = re.compile(
     r"|(?P<sign>[\[\]][1-4]|#\d{0,2}|%\d{0,2}|[':_])"
 )
 _WORD_GOES_ON = re.compile(r"\??(?:[\[\]][1-4]?|[<>{}⟨⟩])*(?:[a-z'’]|-(?:\s*$|[a-z]))")
+# Nor does a breathing stand at the end of a word of several syllables.
+_PARENTHESIS = re.compile(r"([aehiouw][^a-z]{0,3}[^\Waehiouw][a-z/\\=+|]{1,30})\)(?=[.,:;]?$)")
 _SPACE = re.compile(r"(\s+)")
 _DIACRITIC = re.compile(
     r"[aehiouw][)(]?[/\\=]|(?<![a-z])[aeo]?[aehiouw][)(][a-z]|\*[)(]", re.IGNORECASE
@@ -79,7 +81,7 @@ def as_greek(typed: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _convert_chunk(chunk: str) -> str:
-    return spelling.compose(_UNIT.sub(_convert_unit, chunk.lower()))
+    return spelling.compose(_UNIT.sub(_convert_unit, _PARENTHESIS.sub(r"\1]1", chunk.lower())))
 
 
 def _convert_unit(found: re.Match[str]) -> str:

@@ -116,7 +116,7 @@ def _contexts(analysis: Analysis, position: int) -> list[_Context]:
     """What a letter may depend on, the narrowest first."""
     letters = analysis.letters
     given = (position, letters[position], letters[POS], bool(letters[CASE]))
-    by_class = [(*given, analysis.inflection), given]
+    by_class: list[_Context] = [(*given, analysis.inflection), given]
     return (
         by_class
         if letters[POS] == "v"

@@ -138,6 +138,15 @@ def without_diaeresis(text: str) -> str:
     return compose(decompose(text).replace(DIAERESIS, ""))
 
 
+def shared_length(*words: str) -> int:
+    """How many letters the words have in common at their start."""
+    first, last = min(words), max(words)
+    for length, (one, other) in enumerate(zip(first, last, strict=False)):
+        if one != other:
+            return length
+    return len(first)
+
+
 def has_accent(word_key: str) -> bool:
     letters = decompose(word_key)
     return ACUTE in letters or CIRCUMFLEX in letters

@@ -69,7 +69,7 @@ class FormTable:
         return key in self._keys
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._keys)
+        yield from self._keys
 
     def entries(self, key: str) -> list[Entry]:
         """The readings of a key, the most frequent first."""

@@ -90,7 +90,8 @@ class Tagset:
 
 def _load(name: str) -> Tagset:
     fields = tomllib.loads(resources.files("lexica").joinpath("data", name).read_text("utf-8"))
-    return Tagset(**fields | {"fits": [Fit(**fit) for fit in fields["fits"]]})
+    fields["fits"] = [Fit(**fit) for fit in fields["fits"]]
+    return Tagset(**fields)
 
 
 AGDT = _load("agdt.toml")

@@ -32,7 +32,10 @@ class Translation:
         for entry in entries:
             readings = self._readings(entry.lemma, entry.tag)
             share = -(-entry.occurrences // max(len(readings), 1))
-            translated += [Entry(*reading, 0, share, *entry[4:]) for reading in readings]
+            translated += [
+                entry._replace(lemma=lemma, tag=tag, gold=0, silver=share)
+                for lemma, tag in readings
+            ]
         return translated
 
 

@@ -17,8 +17,9 @@ def fit(
     `inertia` is how strongly the curves are drawn to those from `before`, or to a common one.
     """
     features = _features(ranking)
+    identity = np.array([1.0, 0.0, 0.0])
     priors = np.array(
-        before or [_regress(features, right, np.array([1.0, 0.0, 0.0]), PRIOR)] * len(Support)
+        before or [_regress(features, right, identity, PRIOR).tolist()] * len(Support)
     )
     kinds = [ranking.support == kind for kind in Support]
     return [

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from lexica import spelling
 from lexica.counts import Counts
 from lexica.readings import Reading
+from lexica.spelling import shared_length
 
 _LONGEST_SUFFIX = 5
 _MANY_FORMS = 20_000
@@ -24,7 +24,7 @@ class Lemmatiser:
         for key, readings in sorted(counts.gold.items()):
             for lemma, tag in readings:
                 lemma = spelling.headword(lemma).lower()
-                shared = len(commonprefix((key, lemma)))
+                shared = shared_length(key, lemma)
                 for length in range(len(key) - shared, min(len(key), _LONGEST_SUFFIX) + 1):
                     votes[_context(key, tag, length)][len(key) - shared, lemma[shared:]] += 1
         least = 2 if len(counts.gold) > _MANY_FORMS else 1

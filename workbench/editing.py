@@ -160,7 +160,8 @@ def undelete(project: Project, name: str, by: Person = OWNER) -> None:
 
 
 def _locate(vocabulary: Vocabulary, word_id: int) -> tuple[_Place, Sentence]:
-    query = "SELECT s.text_id, s.id, s.position, w.position FROM word w JOIN sentence s ON s.id = w.sentence_id WHERE w.id = ?"
+    query = """SELECT s.text_id, s.id, s.position, w.position
+        FROM word w JOIN sentence s ON s.id = w.sentence_id WHERE w.id = ?"""
     if not (row := vocabulary.transaction.sql(query, word_id).fetchone()):
         raise InputError(
             f"Word {word_id} is not in the text. Somebody may have just changed it: load it again."

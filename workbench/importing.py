@@ -57,7 +57,10 @@ class Imported:
     def __str__(self) -> str:
         named = self.name if self.title == self.name else f"{self.title} ({self.name})"
         if self.outcome == CORRECTED:
-            return f"{named}: replaced by this edition. Decisions carried over: {self.carried:,}; left behind: {len(self.stranded):,}."
+            return (
+                f"{named}: replaced by this edition. Decisions carried over: {self.carried:,}; "
+                f"left behind: {len(self.stranded):,}."
+            )
         return f"{named}: " + (
             f"added, {self.tokens:,} tokens."
             if self.outcome == ADDED

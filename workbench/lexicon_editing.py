@@ -8,6 +8,7 @@ from corpora.formats import wordlists
 from corpora.formats.source import Source
 from corpora.store import texts
 from corpora.store.database import AMONG, among
+from corpora.store.tables import State
 from lexica import betacode, paradigms, spelling
 from lexica.errors import InputError
 from lexica.guesser import Guess
@@ -78,7 +79,8 @@ def load(
     project: Project, lists: Iterable[wordlists.WordList], by: Person = OWNER
 ) -> tuple[int, int]:
     """Returns how many readings were new to the lexicon, and how many glosses there were."""
-    lexicon, pairs, glosses = project.lexicon(), {}, {}
+    lexicon, pairs = project.lexicon(), {}
+    glosses: dict[str, str] = {}
     for found in lists:
         glosses |= found.glosses
         for (key, reading), dialects in found.readings.items():
@@ -102,7 +104,8 @@ def unlisted_keys(project: Project) -> tuple[Counter[str], dict[str, str]]:
             for n, form, key in rows
             if key not in lexicon.table and key not in lexicon.additions and spelling.has_greek(key)
         }
-        query = f"SELECT form_id, count(*) FROM word WHERE form_id {AMONG} AND state < 4 AND +text_id IN {texts.LIVE} GROUP BY 1"
+        query = f"""SELECT form_id, count(*) FROM word WHERE form_id {AMONG}
+            AND state < {State.FIXED} AND +text_id IN {texts.LIVE} GROUP BY 1"""
         counts: Counter[str] = Counter()
         forms: dict[str, str] = {}
         for number, times in transaction.sql(query, among(new)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from corpora import formats
-from corpora.document import Sentence
+from corpora.document import Sentence, Word
 from corpora.formats.source import Source
 from corpora.store import texts
 from corpora.store.database import Transaction
@@ -17,6 +17,8 @@ from corpora.store.vocabulary import Vocabulary
 from lexica import arrays
 from lexica.errors import InputError
 from lexica.progress import Progress, silent
+from lexica.readings import Reading
+from lexica.tagset import AGDT
 from training import models, trainer, treebanks, tuning
 from training.card import Card
 from training.models import Model
@@ -167,13 +169,17 @@ def _text(sentences: list[Sentence], *, filled: bool = False) -> Text:
     examples = [
         Example(
             [w.form for w in s.words],
-            [w.reading if filled else w.decided for w in s.words],
+            [w.reading if filled else _learned(w) for w in s.words],
             [None] * len(s.words),
             [""] * len(s.words),
         )
         for s in sentences
     ]
     return Text("this project", examples)
+
+
+def _learned(word: Word) -> Reading | None:
+    return word.decided if word.decided and AGDT.is_word(word.decided.tag) else None
 
 
 def _from_scratch(

@@ -33,6 +33,14 @@ class Point(NamedTuple):
     """What the gauge said."""
 
 
+class Standing(NamedTuple):
+    """A value for each word that has a gold reading."""
+
+    confidence: Array
+    right: Array
+    is_open: Array
+
+
 @dataclass
 class Simulation:
     words: int
@@ -58,12 +66,12 @@ def simulate(
             versions.set_conventions(project, conventions)
         importing.store(project, batch, progress=progress)
         annotator = Annotator(project)
-        confidence, right = annotator.standing()
+        confidence, right, _ = annotator.standing()
         result = Simulation(len(right), target, {WORKBENCH: []})
         orders = (
             np.argsort(confidence, kind="stable"),
             np.random.default_rng(0).permutation(len(right)),
-            slice(None),
+            np.arange(len(right)),
         )
         result.curves |= {
             name: _curve(right[order]) for name, order in zip(ORDERS[1:], orders, strict=True)
@@ -88,8 +96,7 @@ class Annotator:
         if not self.gold:
             raise InputError("No word of these files has a lemma and a tag to answer with.")
 
-    def standing(self) -> tuple[Array, Array]:
-        """The confidence of each word that has a gold reading, and whether its reading is right."""
+    def standing(self) -> Standing:
         with self._project.database.reading() as transaction:
             return _standing(transaction)
 
@@ -100,7 +107,7 @@ class Annotator:
         while True:
             point = Point(
                 self.decisions,
-                float(self.standing()[1].mean()),
+                float(self.standing().right.mean()),
                 gauge.measure(self._project).accuracy,
             )
             yield point
@@ -135,14 +142,16 @@ class Annotator:
             deciding.decide(self._project, acts)
 
 
-def _standing(transaction: Transaction) -> tuple[Array, Array]:
+def _standing(transaction: Transaction) -> Standing:
     query = f"""SELECT confidence, given_id, decided_id, substr(coalesce(adjusted, prediction), 1, 6) FROM word
         WHERE given_id NOT NULL AND state != {State.FIXED}"""
     rows = transaction.sql(query).fetchall()
     right = [
         given == (decided or vocabulary.PAIR.unpack(best)[0]) for _, given, decided, best in rows
     ]
-    return np.array([row[0] for row in rows]), np.array(right)
+    return Standing(
+        np.array([row[0] for row in rows]), np.array(right), np.array([not row[2] for row in rows])
+    )
 
 
 def _curve(right: Array) -> list[Point]:

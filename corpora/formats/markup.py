@@ -60,6 +60,10 @@ def name_of(element: Element) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
+def line_of(element: Element | None) -> int:
+    return int(getattr(element, "sourceline", 0) or 0)
+
+
 def text_of(element: Element | None) -> str:
     return "" if element is None else " ".join(str(element.xpath("string()")).split())
 

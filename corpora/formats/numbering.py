@@ -42,8 +42,8 @@ class Numbering:
             return
         markers = list(_MARKER.finditer(line))
         self._line += len(markers) != 1 or markers[0][0] != line.strip()
-        if self._is_verse and (number := _edge_number(line)) is not None:
-            self._line = number
+        if self._is_verse and (edge := _edge_number(line)) is not None:
+            self._line = edge
         start = 0
         for found in markers:
             number = _LEADING_ZEROS.sub(

@@ -63,7 +63,7 @@ def _sentence(
         else:
             others.append((len(words), _raw(child)))
     if not words:
-        place = source.place(element.sourceline)  # type: ignore[arg-type]
+        place = source.place(markup.line_of(element))
         source.report.problems.append(f"{place}: this sentence has no words, and is left out.")
         return None
     for word in words:
@@ -114,7 +114,8 @@ def _prefixed(name: str, prefixes: dict[str, str]) -> str:
 
 
 def _raw(node: Element) -> str:
-    etree.strip_elements(node, etree.Entity, with_tail=False) if name_of(node) else None  # type: ignore[arg-type]
+    if name_of(node):
+        etree.strip_elements(node, etree.Entity, with_tail=False)
     return (
         ""
         if isinstance(node, etree._Entity)

@@ -32,7 +32,8 @@ READINGS = f"""coalesce(w.decided_id, 0), w.state = {State.FIXED},
     substr(coalesce(w.adjusted, w.prediction), 1, 12)"""
 """What `changing` takes."""
 _WORDS = f"""SELECT w.id, w.form_id, w.citation_id, w.speaker_id, w.after != '', w.position, w.span, {READINGS}
-    FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id WHERE s.text_id = ? ORDER BY s.position, s.id, w.position"""
+    FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id
+    WHERE s.text_id = ? ORDER BY s.position, s.id, w.position"""
 _TWO_BEST = np.dtype(
     [("reading", "<u4"), ("confidence", "<u2"), ("runner", "<u4"), ("runner_share", "<u2")]
 )

@@ -164,13 +164,13 @@ def _readings(comparison: Comparison, index: Index) -> Array:
     if name == "lemma":  # δέω finds δέω1 and δέω2
         pattern = f"(?:{strings.greek_pattern(comparison)})#?[0-9]?[0-9]?"
         lemmas = index.searchable_lemmas.matching(pattern, comparison.flags, comparison.at)
-        return lemmas.take(index.lemma_of)
+        return np.asarray(lemmas.take(index.lemma_of))
     if name == "tag":
         tags = Strings.of(index.tags).matching(value, comparison.flags, comparison.at)
     else:
         position, letters = list(AGDT.features).index(name), _letters(comparison)
         tags = np.array([tag[position : position + 1] in letters for tag in index.tags])
-    return tags.take(index.tag_of)
+    return np.asarray(tags.take(index.tag_of))
 
 
 def _letters(comparison: Comparison) -> set[str]:
@@ -232,8 +232,8 @@ def _agree(test: Agreement, index: Index, rows: Labelled, readings: str) -> Arra
 
 def _values(field: str, index: Index, rows: Array, readings: str) -> Array:
     if field == "form":
-        return index.key_of.take(index.columns["form"].take(rows))
-    numbers = (index.lemma_of if field == "lemma" else index.tag_of).take(
+        return np.asarray(index.key_of.take(index.columns["form"].take(rows)))
+    numbers: Array = (index.lemma_of if field == "lemma" else index.tag_of).take(
         index.columns[readings].take(rows)
     )
     if field not in AGDT.features:

@@ -277,7 +277,7 @@ def _whole_token(
 
 
 def _is_word(index: Index) -> Array:
-    return np.array([AGDT.is_word(tag) for tag in index.tags]).take(index.tag_of)
+    return np.asarray(np.array([AGDT.is_word(tag) for tag in index.tags]).take(index.tag_of))
 
 
 def _grouped(index: Index, field: str, rows: Array) -> tuple[list[str], Array]:

@@ -122,7 +122,7 @@ class _Matcher:
         limits: Array = index.sentence_starts.take(sentences, mode="clip")
         if self._query.sentences == 1:
             return limits
-        return np.minimum(limits, index.text_starts[index.text_of(starts) + 1])
+        return np.asarray(np.minimum(limits, index.text_starts[index.text_of(starts) + 1]))
 
     def _advance(self, pattern: Pattern, partial: _Partial) -> _Partial:
         if time.monotonic() > self._deadline or len(partial[START]) > _MOST_PARTIAL:

@@ -24,7 +24,7 @@ _BREATHED = r"(?<![^|(])(?:[aehou][iu]|[aehiouwr])[)(]"
 # A bar before another accented word is a choice, and otherwise an iota.
 _SUBSCRIPT = r"(?:(?<=[ahw])|(?<=[ahw][)(/\\=])|(?<=[ahw][)(][/\\=]))\|(?![a-z*()]*[/\\=])"
 _BETA = re.compile(
-    rf"(?:(?:{_CAPITAL}|{_BREATHED}|[iu]\+|[aehiouw])[/\\=]?(?:{_SUBSCRIPT})?|(?<!\\)[a-z])",
+    rf"(?:(?:{_CAPITAL}|{_BREATHED}|[iu]\+|[aehiouw])[/\\=]?(?:{_SUBSCRIPT})?|[a-z])|(?P<escape>\\.)",
     re.IGNORECASE,
 )
 
@@ -77,7 +77,7 @@ def greek_pattern(comparison: Comparison) -> str:
         greek = (
             typed
             if spelling.has_greek(typed)
-            else _BETA.sub(lambda code: betacode.to_unicode(code[0]), typed)
+            else _BETA.sub(lambda code: code["escape"] or betacode.to_unicode(code[0]), typed)
         )
         is_literal = not _SPECIAL.search(greek)
     if not is_literal:

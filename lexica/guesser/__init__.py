@@ -38,7 +38,7 @@ class Classifier(NamedTuple):
         """For the proposals of one word, the probability that each is right."""
         hidden = np.maximum(with_rivals(features) @ self.hidden + self.hidden_bias, 0)
         logits: Array = (hidden @ self.output + self.output_bias).ravel()
-        return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
 
 
 def with_rivals(features: Array) -> Array:

@@ -37,7 +37,8 @@ class Rhymes:
         lemmas = self.by_class.get(name, [])
         at = bisect_left(lemmas, backwards)
         shared = max(
-            [_shared(backwards, near) for near in lemmas[max(at - 1, 0) : at + 1]], default=0
+            [spelling.shared_length(backwards, near) for near in lemmas[max(at - 1, 0) : at + 1]],
+            default=0,
         )
         ending = proposal.endings[0]
         accent = accents.accent_of(stem.lemma)
@@ -72,15 +73,6 @@ class Rhymes:
     def _count(self, name: str, end: str) -> float:
         lemmas = self.by_class.get(name, [])
         return log1p(bisect_left(lemmas, end + _LAST) - bisect_left(lemmas, end)) / 4
-
-
-def _shared(first: str, second: str) -> int:
-    length = 0
-    for one, other in zip(first, second, strict=False):
-        if one != other:
-            break
-        length += 1
-    return length
 
 
 def _class_of(stem: Stem) -> str:

@@ -6,11 +6,11 @@ endings reveal the stems of other words, and their other forms reveal more endin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from os.path import commonprefix
 from typing import NamedTuple
 
 from lexica.induction.evidence import Cell, Form, Word, WordId
 from lexica.readings import is_attic
+from lexica.spelling import shared_length
 
 _CANDIDATE_MODELS = 30
 _ROUNDS = 3
@@ -45,7 +45,7 @@ def _model_endings(words: Mapping[WordId, Word]) -> _Endings:
     )
     candidates = []
     for forms in sorted(filter(None, attic), key=len, reverse=True)[:_CANDIDATE_MODELS]:
-        if shared := len(commonprefix([letters for letters, _ in forms])):
+        if shared := shared_length(*(letters for letters, _ in forms)):
             candidates.append({(cell, letters[shared:]) for letters, cell in forms})
     votes = Counter(pair for candidate in candidates for pair in candidate)
     model = max(candidates, key=lambda pairs: sum(votes[pair] for pair in pairs), default=set())

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 
 from lexica import accents, augment, grammar
 from lexica.grammar import LONGEST_STEM_END, Derivation, Stem
+from lexica.spelling import shared_length
 
 _LEAST_SUPPORT = 2
 
@@ -21,7 +21,7 @@ def learn(stems: Iterable[Stem]) -> list[Derivation]:
             letters = _nearest(_undone(letters, reduplication=True), lemma) or letters
         lemma_ends.update((stem.inflection, lemma[-length:]) for length in range(1, len(lemma) + 1))
         # A rule keeps the last letter that lemma and stem share, as its context.
-        start = len(commonprefix([lemma, letters])) - 1
+        start = shared_length(lemma, letters) - 1
         if start >= 1 and len(letters) - start <= LONGEST_STEM_END:
             support[stem.inflection, letters[start:], lemma[start:]] += 1
     return [
@@ -50,4 +50,4 @@ def _undone(letters: str, *, reduplication: bool) -> Iterator[str]:
 
 
 def _nearest(options: Iterable[str], lemma: str) -> str:
-    return max(options, key=lambda letters: len(commonprefix([letters, lemma])), default="")
+    return max(options, key=lambda letters: shared_length(letters, lemma), default="")

@@ -50,7 +50,7 @@ class Slot(NamedTuple):
 
 @cache
 def slots(conjugation: Conjugation) -> list[Slot]:
-    found = []
+    found: list[Slot] = []
     for (tense, mood, voice), written in endings.tables()["conjugations"][
         conjugation.table
     ].items():
@@ -120,13 +120,13 @@ def form(conjugation: Conjugation, base: Base, slot: Slot, reach: int) -> str:
 def _participle(tag: str, parts: list[str]) -> Iterator[Slot]:
     declensions = endings.tables()["declensions"]
     if len(parts) == 1:
+        middle = endings.cell(parts[0])[0]
+        accent = Accent(2, ACUTE) if middle.accent.syllable else accents.NO_ACCENT
         for gender, name in zip("mfn", endings.tables()["adjectives"]["agathos"], strict=True):
             for (number, case), (ending,) in endings.declined(declensions[name]).items():
-                stem = endings.cell(parts[0])[0]
-                accent = Accent(2, ACUTE) if stem.accent.syllable else accents.NO_ACCENT
                 yield Slot(
                     tag.format(number, gender, case),
-                    Ending(stem.letters + ending.letters, accent, ending.long_ultima),
+                    Ending(middle.letters + ending.letters, accent, ending.long_ultima),
                 )
         return
     masculine, feminine, neuter, stem, dative = parts
@@ -137,7 +137,8 @@ def _participle(tag: str, parts: list[str]) -> Iterator[Slot]:
     before_a = before_a.replace("ς", "σ") if keeps else feminine[:-1]
     of_feminine = declensions["moira" if before_a.endswith("ι") else "thalatta"].split()
     tables = {
-        "m": f"{masculine} {plain}ος {plain}ι {plain}α {masculine} {plain}ε {plain}οιν {plain}ες {plain}ων {dative} {plain}ας",
+        "m": f"{masculine} {plain}ος {plain}ι {plain}α {masculine} {plain}ε {plain}οιν "
+        f"{plain}ες {plain}ων {dative} {plain}ας",
         "f": " ".join(before_a + ending for ending in of_feminine),
         "n": f"{neuter} {plain}ος {plain}ι {neuter} {neuter} {plain}ε {plain}οιν {plain}α {plain}ων {dative} {plain}α",
     }

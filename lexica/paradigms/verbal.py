@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from os.path import commonprefix
 
 from lexica import accents, augment, grammar, spelling
 from lexica.augment import Split
@@ -11,6 +10,7 @@ from lexica.paradigms import conjugating, nominal
 from lexica.paradigms.conjugating import Conjugation
 from lexica.paradigms.endings import Base
 from lexica.paradigms.nominal import Cells, Evidence
+from lexica.spelling import shared_length
 
 _SYSTEMS = {
     "present": [Conjugation("present", sound) for sound in ("", "ε", "α", "ο")]
@@ -154,9 +154,7 @@ def _unaugmented(past: Base, lemma: str, preverbs: tuple[str, ...]) -> Base:
         past.letters
     ]
     return past._replace(
-        letters=max(
-            options, key=lambda letters: len(commonprefix((letters, accents.skeleton(lemma))))
-        )
+        letters=max(options, key=lambda letters: shared_length(letters, accents.skeleton(lemma)))
     )
 
 

@@ -35,11 +35,11 @@ class Candidates:
         self, tags: Iterable[tuple[str, float]], lemmatiser: Lemmatiser, choices: int
     ) -> list[Scored]:
         """Share the probability of each tag between its lemmas."""
-        scored = []
+        scored: list[Scored] = []
         for tag, probability in tags:
             if lemmas := self._by_tag.get(tag):
                 total = sum([weight for weight, _, _ in lemmas])
-                scored += [(probability * weight / total, *rest) for weight, *rest in lemmas]
+                scored += [(probability * w / total, reading, why) for w, reading, why in lemmas]
             else:
                 listed = [reading for of_tag in self._by_tag.values() for _, reading, _ in of_tag]
                 reading = lemmatiser.reading(self.key, tag, listed, capital=self._capital)

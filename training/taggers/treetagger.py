@@ -125,8 +125,9 @@ class TreeTagger:
             shutil.copy(self._program, Path(scratch, "bin"))
             extra = _write(Path(scratch, "lexicon"), _lexicon_lines({**by_key, _END: {_END}}))
             # Without -ignore-prefix, an unknown word crashes a very small model.
-            options = "-sgml -quiet -prob -threshold 0.002 -ignore-prefix -lex " + shlex.quote(
-                str(extra)
+            options = (
+                "-token -sgml -quiet -prob -threshold 0.002 -ignore-prefix -lex "
+                + shlex.quote(str(extra))
             )
             try:
                 tagger = wrapper.TreeTagger(
@@ -145,7 +146,7 @@ class _ClosedOnFlush:
     """With -threshold the program holds its answer back, and the wrapper would wait for ever."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
-        self._pipe = io.BufferedWriter(pipe)  # type: ignore[type-var]
+        self._pipe = io.BufferedWriter(pipe)
         self.write = self._pipe.write
         self.flush = self.close = self._pipe.close
 
@@ -169,7 +170,7 @@ def _token(key: str) -> str:
 
 
 def _tags_of(line: str) -> list[tuple[str, float]]:
-    pairs = (field.split() for field in line.split("\t") if field)
+    pairs = (field.split() for field in line.split("\t")[1:])
     return [
         (AGDT.foreign if tag == _END else tag, float(probability)) for tag, probability in pairs
     ]

@@ -14,7 +14,7 @@ from lexica.readings import Reading
 from workbench.api.common import Asker, Id, Served, Short
 from workbench.review import alike, gauge, items, queue
 from workbench.review.deciding import Act
-from workbench.team import records
+from workbench.team import records, work
 
 MOST_AT_ONCE = 1000
 router = APIRouter(tags=["review"])
@@ -70,6 +70,12 @@ def next_words(wanted: Wanted, service: Served, person: Asker) -> JSONResponse:
             "gauge": asdict(gauge.measure(project, wanted.text, wanted.target)),
         }
     )
+
+
+@router.post("/queue/release")
+def release(service: Served, person: Asker) -> None:
+    """Let others have the words that were reserved."""
+    work.release(service.project, person)
 
 
 @router.post("/decisions")

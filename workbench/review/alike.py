@@ -23,7 +23,8 @@ class Case(NamedTuple):
 def cases(project: Project, word_id: int, person: Person = OWNER) -> list[Case]:
     """Words with the same form and the same wrong reading, those in a like context first."""
     neighbour = "(SELECT form_id FROM word n WHERE n.sentence_id = w.sentence_id AND n.position = w.position {})"
-    columns = f"w.id, w.prediction, coalesce(w.adjusted, w.prediction), {neighbour.format('- 1')}, {neighbour.format('+ 1')}"
+    columns = f"""w.id, w.prediction, coalesce(w.adjusted, w.prediction),
+        {neighbour.format("- 1")}, {neighbour.format("+ 1")}"""
     scope = work.scope(project, person)
     with project.database.reading() as transaction:
         row = transaction.sql(

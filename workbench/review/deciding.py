@@ -90,10 +90,10 @@ def _record(transaction: Transaction, act: Act, person: Person) -> list[int]:
         return act.words
     query = f"SELECT w.id, w.state FROM word w JOIN text t ON t.id = w.text_id WHERE w.id {AMONG} AND t.status != ?"
     states = dict(transaction.sql(query, among(act.words), Status.INCOMING))
-    if missing := [word for word in act.words if word not in states] or not act.words:
-        raise InputError(
-            f"There is no word {missing[0]} in this project." if act.words else "Name a word."
-        )
+    if not act.words:
+        raise InputError("Name a word to act on.")
+    if missing := [word for word in act.words if word not in states]:
+        raise InputError(f"There is no word {missing[0]} in this project.")
     readings: list[Reading | None] = [None]
     if act.action == Action.DECIDE:
         if len(act.readings) not in (1, len(act.words)):

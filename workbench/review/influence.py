@@ -23,11 +23,13 @@ _MOST_TARGETS = 400
 _LATEST_DECISIONS = 5000
 _WORDS_AT_ONCE = 300
 _REACH = 4
-AGREEMENT = 8.0
+_AGREEMENT = 8.0
 """How many times likelier a neighbour is to agree than not. It falls with distance."""
 # How hard the odds of a form's readings are to move: a word that the lexicon never counted is
 # probably the same everywhere, while καί depends on its context.
-STIFFNESS, STIFFNESS_BY_COUNT = 0.12, 0.25
+_STIFFNESS, _STIFFNESS_BY_COUNT = 0.12, 0.15
+_ELSEWHERE = 0.3
+"""What a decision in another text weighs: authors and annotators have habits of their own."""
 _UNFORESEEN = 0.004
 _NOTICEABLE = 0.004
 
@@ -91,10 +93,15 @@ class _Evidence:
             WHERE w.id {AMONG} AND n.state = {State.VERIFIED}"""
         for word, *neighbour in self._transaction.sql(neighbours, wanted):
             beside[word].append(neighbour)
-        words = f"SELECT w.id, f.key, prediction, adjusted FROM word w CROSS JOIN form f ON f.id = form_id WHERE w.id {AMONG}"
-        for word, key, prediction, adjusted in self._transaction.sql(words, wanted).fetchall():
+        words = f"""SELECT w.id, f.key, w.text_id, prediction, adjusted
+            FROM word w CROSS JOIN form f ON f.id = form_id WHERE w.id {AMONG}"""
+        for word, key, text, prediction, adjusted in self._transaction.sql(
+            words, wanted
+        ).fetchall():
             before = vocabulary.unpack(adjusted or prediction)
-            odds = self._adjusted(vocabulary.unpack(prediction), self._biases[key], beside[word])
+            odds = self._adjusted(
+                vocabulary.unpack(prediction), self._biases[key, text], beside[word]
+            )
             ranked = sorted(odds.items(), key=lambda pair: -pair[1])
             best, probability = ranked[0]
             if (
@@ -110,7 +117,7 @@ class _Evidence:
         }
         odds = {n: max(p, 1e-5) * exp(bias.get(n, 0)) for n, p in (unforeseen | predicted).items()}
         for distance, decided, prediction in neighbours:
-            pull, expected = AGREEMENT / distance, vocabulary.unpack(prediction)
+            pull, expected = _AGREEMENT / distance, vocabulary.unpack(prediction)
             for number in odds:
                 likely = sum([p for other, p in expected.items() if self._agree(number, other)])
                 odds[number] *= (1 + pull * self._agree(number, decided)) / (1 + pull * likely)
@@ -121,22 +128,22 @@ class _Evidence:
     def _agree(self, first: int, second: int) -> bool:
         return AGDT.agree(self._readings[first].tag, self._readings[second].tag) is True
 
-    def _bias(self, key: str) -> Odds:
+    def _bias(self, place: tuple[str, int]) -> Odds:
         """What to add to the log odds of a key's readings, for its decisions to be as expected."""
-        query = f"""SELECT w.decided_id, w.prediction FROM form f CROSS JOIN word w ON w.form_id = f.id
+        key, text = place
+        query = f"""SELECT w.decided_id, w.prediction, w.text_id FROM form f CROSS JOIN word w ON w.form_id = f.id
             WHERE f.key = ? AND w.state = {State.VERIFIED} AND +w.text_id IN {texts.LIVE} LIMIT {_MOST_EVIDENCE}"""
-        decisions = [
-            (decided, vocabulary.unpack(packed))
-            for decided, packed in self._transaction.sql(query, key)
-        ]
+        rows = self._transaction.sql(query, key).fetchall()
+        decisions = [(decided, vocabulary.unpack(packed)) for decided, packed, _ in rows]
+        weights = np.array([1 if other == text else _ELSEWHERE for *_, other in rows])
         if not decisions:
             return {}
         numbers = list(
             {number for decided, predicted in decisions for number in (decided, *predicted)}
         )
-        observed = np.array(
+        observed = weights @ np.array(
             [[number == decided for number in numbers] for decided, _ in decisions]
-        ).sum(0)
+        )
         floor = [_UNFORESEEN * (1.02 - max(predicted.values())) for _, predicted in decisions]
         prior = np.array(
             [
@@ -145,15 +152,15 @@ class _Evidence:
             ]
         )
         rest = np.maximum(1 - prior.sum(1, keepdims=True), 0)
-        stiffness = STIFFNESS + STIFFNESS_BY_COUNT * log1p(
+        stiffness = _STIFFNESS + _STIFFNESS_BY_COUNT * log1p(
             sum(e.occurrences for e in self._lexicon.listed(key))
         )
         bias = np.zeros(len(numbers))
         for _ in range(12):
             odds = prior * np.exp(bias)
             shares = odds / (odds.sum(1, keepdims=True) + rest)
-            step = (observed - shares.sum(0) - stiffness * bias) / (
-                2 * (shares * (1 - shares)).sum(0) + stiffness
+            step = (observed - weights @ shares - stiffness * bias) / (
+                2 * weights @ (shares * (1 - shares)) + stiffness
             )
             bias += step.clip(-1, 1)
         return dict(zip(numbers, bias.tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from corpora.document import Sentence, Word
 from corpora.store import log, texts
@@ -73,7 +74,8 @@ def items(project: Project, word_ids: Sequence[int], person: Person = OWNER) -> 
         sentences = texts.sentences(
             vocabulary, {number for row in rows for number in row[-3:] if number}
         )
-        found, decided = Memo(lexicon.lookup), Memo(lambda key: decided_readings(transaction, key))
+        found = Memo(lexicon.lookup)
+        decided = Memo(partial(decided_readings, transaction))
         made = {}
         for word_id, text, author, title, state, at, sentence, *around in rows:
             word = sentences[sentence].words[at]
@@ -90,7 +92,8 @@ def items(project: Project, word_ids: Sequence[int], person: Person = OWNER) -> 
             )
             own = [entry for _, entry in decided[spelling.key(word.form)]]
             made[word_id] = Item(
-                word_id, text, sentence, ", ".join(filter(None, (author, title))), word.citation, word.speaker, word.form,
+                word_id, text, sentence, ", ".join(filter(None, (author, title))),
+                word.citation, word.speaker, word.form,
                 previous, before, printed, after, following, word.confidence or 0, State(state).name.lower(),
                 list(filter(None, notes)), choices(word, found[word.form], own, opinions),
             )  # fmt: skip

@@ -16,8 +16,8 @@ from workbench.team.people import OWNER, Person, Role
 OPEN, SKIPPED, CURATOR, AUDIT = KINDS = ("open", "skipped", "curator", "audit")
 _LEAST_CANDIDATES = 150
 # A word follows one in its sentence if it is nearly as doubtful: reading the sentence is the cost.
-TOGETHER = 0.75
-SETTLING = 0.25
+_TOGETHER = 0.8
+_SETTLING = 0.25
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _ordered(project: Project, candidates: list[_Candidate]) -> list[int]:
     }
 
     def worth(candidate: _Candidate) -> float:
-        return candidate.doubt + SETTLING * (doubts[candidate.form] - candidate.doubt) * (
+        return candidate.doubt + _SETTLING * (doubts[candidate.form] - candidate.doubt) * (
             candidate.form in new
         )
 
@@ -138,7 +138,7 @@ def _ordered(project: Project, candidates: list[_Candidate]) -> list[int]:
             waiting.append(candidate.word)
             continue
         mates = (
-            c for c in by_sentence[candidate.sentence] if c.doubt >= TOGETHER * candidate.doubt
+            c for c in by_sentence[candidate.sentence] if c.doubt >= _TOGETHER * candidate.doubt
         )
         order |= dict.fromkeys([candidate.word, *(mate.word for mate in mates)])
         asked |= {candidate.form} & new

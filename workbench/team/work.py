@@ -14,7 +14,8 @@ from lexica.errors import InputError
 from workbench.project import Project
 from workbench.team.people import OWNER, Person, Role
 
-LEASE_SECONDS = 20 * 60
+LEASE_SECONDS = 120
+"""An open review page renews its words every few seconds."""
 
 
 class Task(NamedTuple):
@@ -50,7 +51,8 @@ def unassign(project: Project, task: int, by: Person = OWNER) -> None:
 
 def tasks(project: Project) -> list[Task]:
     with project.database.reading() as transaction:
-        query = "SELECT a.id, user, t.title, first, last FROM assignment a JOIN text t ON t.id = text_id WHERE status = 'live'"
+        query = """SELECT a.id, user, t.title, first, last
+            FROM assignment a JOIN text t ON t.id = text_id WHERE status = 'live'"""
         return list(map(Task._make, transaction.sql(query)))
 
 
@@ -85,9 +87,15 @@ def free(transaction: Transaction, person: Person, word_ids: Sequence[int]) -> l
     holders = transaction.sql(
         f"""SELECT word_id, count(*) FROM (
             SELECT word_id, who FROM lease WHERE word_id {AMONG} AND until > ? UNION
-            SELECT word_id, who FROM decision d WHERE word_id {AMONG} AND is_blind AND {log.STANDING}
+            SELECT word_id, who FROM decision d WHERE word_id {AMONG} AND is_blind AND ? AND {log.STANDING}
         ) WHERE who != ? GROUP BY word_id""",
-        *(among(word_ids), time.time(), among(word_ids), person.name),
+        *(
+            among(word_ids),
+            time.time(),
+            among(word_ids),
+            person.role == Role.ANNOTATOR,
+            person.name,
+        ),
     )
     share = transaction.setting("double", 0) if person.role == Role.ANNOTATOR else 0
     taken = {word for word, others in holders if others > is_doubled(word, share)}
@@ -97,9 +105,18 @@ def free(transaction: Transaction, person: Person, word_ids: Sequence[int]) -> l
 def lease(transaction: Transaction, person: Person, word_ids: Sequence[int]) -> None:
     until = time.time() + LEASE_SECONDS
     transaction.sql("DELETE FROM lease WHERE until < ?", time.time())
+    transaction.sql(
+        "UPDATE lease SET until = ?1 WHERE who = ?2 AND until < ?1 - 30", until, person.name
+    )
     transaction.many(
         "REPLACE INTO lease VALUES (?, ?, ?)", [(word, person.name, until) for word in word_ids]
     )
+
+
+def release(project: Project, person: Person) -> None:
+    if person.name:
+        with project.database.writing() as transaction:
+            transaction.sql("DELETE FROM lease WHERE who = ?", person.name)
 
 
 def _covers(project: Project, assignment: Assignment, name: str) -> str:

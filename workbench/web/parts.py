@@ -17,8 +17,7 @@ from workbench.project import Project
 from workbench.team.people import Person
 
 _LOADER = """export default function ({ data, parentElement }) {
-  const mounted = import(`${location.origin}/assets/${data.script}.js`).then(script => script.mount(parentElement, data));
-  return () => mounted.then(unmount => unmount?.());
+  import(`${location.origin}/assets/${data.script}.js`).then(script => script.mount(parentElement, data));
 }"""
 
 
@@ -57,27 +56,39 @@ def mistakes_shown() -> Iterator[None]:
 
 def link(label: str, path: str, kind: str = "", **parameters: object) -> Markup:
     address = f"{path}?{urlencode(parameters, doseq=True)}" if parameters else path
-    target = 'target="_blank" rel="noreferrer"' if path.startswith("http") else 'target="_self"'
-    return Markup(
-        f'<a class="{kind}" href="{escape(address)}" {target}{" download" * path.startswith("/api")}>{escape(label)}</a>'
-    )
+    behaviour = 'target="_blank" rel="noreferrer"' if path.startswith("http") else 'target="_self"'
+    behaviour += " download" * path.startswith("/api")
+    return Markup(f'<a class="{kind}" href="{escape(address)}" {behaviour}>{escape(label)}</a>')
+
+
+def download(label: str, route: str, **parameters: object) -> None:
+    line(link(label, route, "button", **parameters))
+
+
+def line(*pieces: object) -> None:
+    st.html(f'<div class="wb">{" ".join(map(_html, pieces))}</div>')
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], kind: str = "") -> None:
-    def cell(value: object) -> str:
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            return f'<td class="number">{value:,}</td>'
-        return f"<td>{value if isinstance(value, Markup) else escape('' if value is None else str(value))}</td>"
-
     rows = list(rows)
-    is_number = [any(type(row[at]) in (int, float) for row in rows) for at in range(len(header))]
-    head = "".join(
-        f'<th class="{"number" * number}">{escape(name)}</th>'
-        for name, number in zip(header, is_number, strict=True)
-    )
-    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
-    st.html(
-        f'<div class="wb scrolling"><table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    kinds = [
+        "number" * any(type(row[at]) in (int, float) for row in rows) for at in range(len(header))
+    ]
+
+    def cells(tag: str, values: Sequence[object]) -> str:
+        pairs = zip(kinds, values, strict=True)
+        return "".join(f'<{tag} class="{kind}">{_html(value)}</{tag}>' for kind, value in pairs)
+
+    body = "".join(f"<tr>{cells('td', row)}</tr>" for row in rows)
+    content = f"<thead><tr>{cells('th', header)}</tr></thead><tbody>{body}</tbody>"
+    st.html(f'<div class="wb scrolling"><table class="{kind}">{content}</table></div>')
+
+
+def _html(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return (
+        f"{value:,}" if type(value) in (int, float) else escape("" if value is None else str(value))
     )
 
 

@@ -38,7 +38,7 @@ def application(
     if is_first:
         importing.store(service.project, importing.survey([sample()]))
     # Streamlit would ask an outside service for this machine's address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
     @asynccontextmanager
     async def lifespan(app: st.App) -> AsyncIterator[None]:

@@ -189,11 +189,11 @@ class _Walker:
             self._milestone("milestone", milestone)
 
     def _entity(self, entity: etree._Entity) -> None:
-        name = entity.name  # type: ignore[attr-defined]
+        name = entity.name
         if name in self._entities:
             self._text(self._entities[name].translate(_HIDE))
         else:
-            place = self._source.place(entity.getparent().sourceline)  # type: ignore[union-attr]
+            place = self._source.place(markup.line_of(entity.getparent()))
             self._source.report.problems.append(
                 f"{place}: &{name}; is not defined in the file, and is left out."
             )
@@ -241,8 +241,8 @@ def _with_readings(
                     _, w = annotated.popleft()
                 tag = w.get("msd") or w.get("pos", "")
                 word.given = given.reading(
-                    word.form, w.get("lemma", ""), tag, source, w.sourceline or 0
-                )  # type: ignore[arg-type]
+                    word.form, w.get("lemma", ""), tag, source, markup.line_of(w)
+                )
                 if w.get("resp") == "#tagger":
                     marks.note_unverified(word, w.get("n", ""))
         yield sentence

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -42,13 +42,18 @@ _VARIANTS = 3
 
 @dataclass(frozen=True)
 class Plan:
-    epochs: float
+    epochs: int
     batch: int
     rate: float
     dropout: float
     string_rate: float = 1.5
     decay: float = 0.7
     """The share of the steps, at the end, over which the rate falls to nothing."""
+
+
+TUNING = Plan(epochs=8, batch=2000, rate=5e-4, dropout=0.15, string_rate=3.0, decay=1.0)
+_TUNING_TOKENS = 150_000
+_KEPT = 0.6
 
 
 def train(
@@ -123,20 +128,14 @@ def fine_tune(
     teacher = Teacher(lexicon, texts, cache, 0)
     copies = [teacher.lessons(texts, noisy=False)]
     tokens = len(copies[0].words)
-    plan = Plan(
-        min(max(TUNING_TOKENS // tokens, 1), MOST_EPOCHS),
-        min(max(tokens // 30, 100), 2000),
-        RATE,
-        DROPOUT,
-        STRING_RATE,
-        1.0,
-    )
+    epochs = min(max(_TUNING_TOKENS // tokens, 1), TUNING.epochs)
+    plan = replace(TUNING, epochs=epochs, batch=min(max(tokens // 30, 100), TUNING.batch))
     network.dropout = plan.dropout
     todo = _scheduled(
         list(
             _passes(
                 copies,
-                int(plan.epochs),
+                plan.epochs,
                 plan.batch,
                 np.random.default_rng(0),
                 source_of(card.conventions),
@@ -148,15 +147,12 @@ def fine_tune(
     # Half way back to the parent keeps most of what was learned, and undoes most of the forgetting.
     network.load_state_dict(
         {
-            name: torch.lerp(before[name], tensor, KEPT)
+            name: torch.lerp(before[name], tensor, _KEPT)
             for name, tensor in network.state_dict().items()
         }
     )
     card.settings |= asdict(plan)
     weights.save(folder, card, network, tags)
-
-
-TUNING_TOKENS, MOST_EPOCHS, RATE, DROPOUT, STRING_RATE, KEPT = 150_000, 8, 5e-4, 0.15, 3.0, 0.6
 
 
 def _open_tags(material: Material) -> list[str]:

@@ -34,7 +34,7 @@ class Lessons:
 
     @property
     def starts(self) -> Array:
-        return np.cumsum(self.lengths) - self.lengths
+        return np.asarray(np.cumsum(self.lengths) - self.lengths)
 
 
 class Teacher:

@@ -27,7 +27,7 @@ def source_of(conventions: str) -> int:
 
 def has_bfloat16(device: str = "cpu") -> bool:
     if device == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
     return (
         torch.backends.cpu.get_cpu_capability() == "AVX512"
         and torch.cpu._is_avx512_bf16_supported()
@@ -114,11 +114,13 @@ class Network(nn.Module):
         tags = functional.embedding_bag(
             self._tensor(tag_hashes % sizes.tag_buckets), self.tag_parts, mode="sum"
         )
-        as_output, as_likely, as_possible = tags.split((sizes.output, _TAG_INPUT, _TAG_INPUT), 1)
+        as_output, as_likely, as_possible = torch.split(
+            tags, [sizes.output, _TAG_INPUT, _TAG_INPUT], 1
+        )
         hashes = np.concatenate((forms.spelling.ravel(), forms.lemmas)) % sizes.buckets
         distinct, places = np.unique(hashes, return_inverse=True)
         strings = functional.embedding(self._tensor(distinct), self.strings, sparse=True)
-        of_spelling, of_lemma = self._tensor(places).split((forms.spelling.size, len(forms.lemmas)))
+        of_spelling, of_lemma = torch.tensor_split(self._tensor(places), [forms.spelling.size])
         starts, of_tag, shares = map(self._tensor, (forms.starts, forms.tags, forms.shares))
         evenly = self._tensor((forms.sizes[forms.owners] ** -0.5).astype(np.float32))
 

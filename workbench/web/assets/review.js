@@ -50,7 +50,7 @@ class Review {
     const onElsewhere = ({ detail }) => this.drop(detail.words ?? []);
     outbox.addEventListener("change", onChange);
     outbox.addEventListener("elsewhere", onElsewhere);
-    const timer = setInterval(() => this.root.isConnected && !document.hidden && this.refresh(), 4000);
+    const timer = setInterval(() => this.tick(), 500);
     const unlisten = listen(this.root, actions);
     this.close = () => {
       outbox.removeEventListener("change", onChange);
@@ -61,6 +61,18 @@ class Review {
     document.activeElement?.blur();
     this.draw();
     this.refresh();
+  }
+
+  // Asking again keeps the words reserved. After a long pause, a colleague may have them.
+  tick() {
+    const pause = Date.now() - this.askedAt;
+    if (!this.root.isConnected) {
+      this.close();
+      request("/queue/release", {}).catch(() => {});
+    } else if (!document.hidden && pause > 4000) {
+      if (pause > 90000 && !this.failure) this.queue = [];
+      this.refresh();
+    }
   }
 
   choose(at) {
@@ -121,7 +133,7 @@ class Review {
   async refresh() {
     this.isStale = this.isFetching;
     if (this.isFetching) return;
-    this.isFetching = true;
+    Object.assign(this, { isFetching: true, askedAt: Date.now() });
     const isFilling = this.queue.length < AHEAD / 2;
     const unsent = this.outbox.waiting.flatMap(step => step.words ?? []);
     const [shown, ...coming] = this.queue;

@@ -35,7 +35,8 @@ def show(service: Service, person: Person) -> None:
         st.code(str(finding), None, wrap_lines=True)
     else:
         st.markdown(
-            "The gauge is the tagger’s own estimate. For a figure to print, check a random sample of the unreviewed words."
+            "The gauge is the tagger’s own estimate. "
+            "For a figure to print, check a random sample of the unreviewed words."
         )
     with st.expander("Draw a new sample") if finding else st.container(), parts.mistakes_shown():
         size = st.number_input(

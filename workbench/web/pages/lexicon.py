@@ -108,7 +108,10 @@ def _unknown(service: Service, person: Person) -> None:
         )
         for column, guess in zip(others, word.guesses, strict=False):
             kind = AGDT.words(guess.tags[0])
-            label = f"{parts.literal(guess.stem.lemma)} · {kind.get('gender', '') if kind['pos'] == 'noun' else ''} {kind['pos']} · {guess.probability:.0%}"
+            gender = kind.get("gender", "") if kind["pos"] == "noun" else ""
+            label = parts.literal(
+                f"{guess.stem.lemma} · {gender} {kind['pos']} · {guess.probability:.0%}"
+            )
             if column.button(
                 label,
                 f"{word.form} {guess.stem.lemma}",

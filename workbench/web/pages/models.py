@@ -58,7 +58,8 @@ def _version(service: Service, person: Person, version: Version) -> None:
         lines.append(f"Learned from {version.decisions:,} decisions on {version.created[:10]}.")
     if version.accuracy is not None:
         lines.append(
-            f"Right on {version.accuracy:.1f}% of {version.held_out:,} held-out decisions, against {version.rival_accuracy:.1f}% before."
+            f"Right on {version.accuracy:.1f}% of {version.held_out:,} held-out decisions, "
+            f"against {version.rival_accuracy:.1f}% before."
         )
     about.markdown("  \n".join(lines))
     if version.is_active:

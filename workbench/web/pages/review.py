@@ -32,8 +32,11 @@ def show(service: Service, person: Person) -> None:
     ):
         retrain(service, person)
     if query := st.query_params.get("query", ""):
-        st.html(
-            f'<p class="wb">Only the hits of {parts.link(query, "/search", q=query)}. {parts.link("Review all words", "/")}</p>'
+        parts.line(
+            "Only the hits of",
+            parts.link(query, "/search", q=query),
+            "·",
+            parts.link("Review all words", "/"),
         )
     return parts.mount(
         "review",

@@ -19,7 +19,9 @@ _EXAMPLES = {
     "Every form of a word": '[lemma="λόγος"]',
     "The optative with ἄν": '[mood="optative"] []{0,3} [lemma="ἄν"]',
     "Genitive participles": '[mood="participle" & case="genitive"]',
-    "An adjective that agrees with the next noun": 'a:[pos="adjective"] b:[pos="noun"] :: a.case = b.case & a.number = b.number',
+    "An adjective that agrees with the next noun": (
+        'a:[pos="adjective"] b:[pos="noun"] :: a.case = b.case & a.number = b.number'
+    ),
     "Forms in -ικός, whatever their accents": '[form=".*ικος" %d]',
 }
 _ORDERS = {
@@ -63,7 +65,7 @@ def show(service: Service, person: Person) -> None:
         if hits.count().machine
         else ""
     )
-    st.html(f'<p class="wb" role="status">{hits.count()} {review}</p>')
+    parts.line(hits.count(), review)
     if not hits:
         return None
     view = st.segmented_control(
@@ -118,12 +120,14 @@ def _concordance(hits: Hits, query: str, runner_up: bool) -> None:
     order = first.selectbox("Sort by", ORDERS, format_func=_ORDERS.__getitem__)
     pages = -(-len(hits) // _LINES)
     page = second.number_input(f"Page (of {pages:,})", 1, pages, key=f"page {query}")
-    last.html(
-        f'<div class="wb">{parts.link("Download all as CSV", "/api/search.csv", "button", query=query, sort=order, runner_up=runner_up)}</div>'
-    )
+    with last:
+        parts.download(
+            "Download all as CSV", "/api/search.csv", query=query, sort=order, runner_up=runner_up
+        )
     rows = (
         (
-            parts.link(f"{line.work} {line.citation}", "/read", word=line.word), *map(parts.greek, (line.left, line.match, line.right)),
+            parts.link(f"{line.work} {line.citation}", "/read", word=line.word),
+            *map(parts.greek, (line.left, line.match, line.right)),
             "✓ verified" if line.verified else f"{min(line.confidence, 0.99):.0%}",
         )
         for line in hits.concordance(order, (page - 1) * _LINES, _LINES)

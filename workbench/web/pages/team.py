@@ -144,9 +144,7 @@ def _accounts(project: Project, person: Person) -> None:
     with left:
         if person.role == Role.ADMIN:
             _new_account(project, person)
-            st.html(
-                f'<div class="wb">{parts.link("Download a backup of the project", "/api/backup", "button")}</div>'
-            )
+            parts.download("Download a backup of the project", "/api/backup")
         if people := accounts.listed(project):
             parts.table(("Name", "Role"), people)
 

@@ -98,9 +98,8 @@ def _export(listed: dict[int, Text]) -> None:
     with first:
         text = parts.choose_text(listed, all_texts=True, key="exported")
     to = second.selectbox("As", list(_EXPORTS), format_func=_EXPORTS.__getitem__)
-    third.html(
-        f'<div class="wb">{parts.link("Download", "/api/export", "button", to=to, text=[listed[text].name] if text else [])}</div>'
-    )
+    with third:
+        parts.download("Download", "/api/export", to=to, text=[listed[text].name] if text else [])
 
 
 def _delete(service: Service, person: Person, listed: dict[int, Text]) -> None:

@@ -1,0 +1,108 @@
+"""Our own small Greek, and short ways to do what tests often do."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from corpora import formats
+from corpora.formats.source import Source
+from corpora.store.tables import Action
+from lexica.readings import Reading
+from workbench import importing
+from workbench.review import deciding
+from workbench.review.deciding import Act
+from workbench.team.people import OWNER
+
+ROOT = Path(__file__).parents[1]
+FABLE = (ROOT / "workbench" / "sample.txt").read_text("utf-8")
+WORKBENCH = [sys.executable, "-m", "workbench"]
+
+_NOUNS = [
+    ("λόγ", "λόγος"),
+    ("νόμ", "νόμος"),
+    ("δόλ", "δόλος"),
+    ("λύκ", "λύκος"),
+    ("ἵππ", "ἵππος"),
+    ("ὄν", "ὄνος"),
+]
+_VERBS = [("φέρ", "φέρω"), ("ἔχ", "ἔχω"), ("πέμπ", "πέμπω"), ("διώκ", "διώκω"), ("βλέπ", "βλέπω")]
+_CASES = {
+    "sn": ("ὁ", "ος"),
+    "sa": ("τὸν", "ον"),
+    "pn": ("οἱ", "οι"),
+    "pa": ("τοὺς", "ους"),
+    "sd": ("τῷ", "ῳ"),
+}
+
+
+def treebank(sentences, seed=0, name="made"):
+    """CoNLL-U of made-up sentences such as ὁ λύκος τοὺς ἵππους πέμπει."""
+    chance, blocks = random.Random(seed), [f"# newdoc id = {name}\n"]
+    for _ in range(sentences):
+        number, rows = chance.choice("sp"), []
+        for place in (number + "n", *["sd"] * chance.randrange(2), chance.choice(("sa", "pa"))):
+            (stem, lemma), (article, ending) = chance.choice(_NOUNS), _CASES[place]
+            tail = f"-{place[0]}---m{place[1]}-"
+            rows += [(article, "ὁ", "l" + tail), (stem + ending, lemma, "n" + tail)]
+        stem, lemma = chance.choice(_VERBS)
+        rows += [
+            (stem + ("ει" if number == "s" else "ουσιν"), lemma, f"v3{number}pia---"),
+            (".", ".", "u--------"),
+        ]
+        blocks += [
+            f"{n}\t{form}\t{lemma}\t_\t{tag}\t_\t_\t_\t_\t_\n"
+            for n, (form, lemma, tag) in enumerate(rows, 1)
+        ]
+        blocks.append("\n")
+    return "".join(blocks)
+
+
+def source(text, name="text.txt"):
+    return Source(name, text.encode() if isinstance(text, str) else text)
+
+
+def sentences(text, name="text.txt", format_name=None):
+    return [
+        s for document in formats.read(source(text, name), format_name) for s in document.sentences
+    ]
+
+
+def words(text, name="text.txt", format_name=None):
+    return [word for sentence in sentences(text, name, format_name) for word in sentence.words]
+
+
+def add(project, text, name="text.txt", *, verified=False, replaces=None):
+    return importing.store(
+        project, importing.survey([source(text, name)], verified=verified), replaces=replaces
+    )
+
+
+def stored(project):
+    return [word for document in project.documents() for word in document.words()]
+
+
+def find(project, form, nth=0):
+    return [word for word in stored(project) if word.form == form][nth]
+
+
+def decide(project, word, lemma=None, tag=None, person=OWNER):
+    reading = Reading(lemma or word.reading.lemma, tag or word.reading.tag)
+    act = Act(Action.DECIDE, [word.id], [reading])
+    deciding.decide(project, [act], person)
+    return act
+
+
+def export(project, format_name="conllu"):
+    return "".join(project.export(format_name))
+
+
+def run(*arguments, stdin=None, cwd=ROOT):
+    """The command, in a process of its own."""
+    return subprocess.run(
+        [*WORKBENCH, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd,
+    )
