@@ -165,7 +165,7 @@ def queries(data: Path) -> Iterator[list[object]]:
         times = [
             1000 * common.median_seconds(lambda: way(question), 3 if way is count_and_page else 1)
             for way in ways
-        ]  # noqa: B023
+        ]
         if max(counts) > 1.002 * min(counts):  # we also find homonyms, and lemmas with a diaeresis
             raise SystemExit(f"{written(question)}: the counts differ: {counts}")
         ours.append(times[0])

@@ -87,7 +87,7 @@ def readers(data: Path) -> Iterator[list[object]]:
                 if name.endswith("xml")
                 else large.decode().split()
             ),
-            3,  # noqa: B023
+            3,
         )
         yield [
             name,

@@ -90,7 +90,7 @@ def keys(data: Path) -> Iterator[list[object]]:
                 * common.median_seconds(
                     lambda: client.post(f"/api/{path}", json=body).raise_for_status(), 51
                 ),
-            ]  # noqa: B023
+            ]
 
 
 def load(data: Path) -> Iterator[list[object]]:

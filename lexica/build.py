@@ -19,45 +19,30 @@ from lexica.table import FormTable
 _LEAST_SILVER_SHARE = 0.004
 
 
-class Builder:
-    def __init__(
-        self,
-        parses: Iterable[tuple[str, list[Analysis]]],
-        counts: Counts,
-        progress: Progress = silent,
-    ) -> None:
-        """Morpheus's readings are brought into the conventions of `counts`."""
-        self._progress = progress
-        self._analyses: defaultdict[str, list[Analysis]] = defaultdict(list)
-        for form, of_form in progress(parses, "Reading Morpheus's output"):
-            self._analyses[spelling.key(form)] += of_form
-        shared = [key for key in self._analyses if key in counts]
-        self._conventions = Conventions(
-            (
-                self._analyses[key],
-                {r: 10 * gold + silver for r, (gold, silver) in counts.of(key).items()},
-            )
-            for key in progress(shared, "Learning the conventions")
-        )
-
-    def entries(self, key: str, counts: Counts) -> list[Entry]:
-        parsed = self._conventions.parsed(self._analyses.get(key, ()))
-        return _merge(_with_diaeresis(key, parsed, counts), counts.of(key))
-
-    def lexicon(self, counts: Counts) -> Lexicon:
-        keys = self._progress(sorted({*self._analyses, *counts}), "Merging readings")
-        entries = _without_unaccented_slips(
-            {key: found for key in keys if (found := self.entries(key, counts))}
-        )
-        if not entries:
-            raise InputError("These files have no reading to put in a lexicon.")
-        grammar = induction.induce(self._analyses, self._conventions, entries, self._progress)
-        about = {
-            "format": np.array(FORMAT),
-            "documents": arrays.from_json(sorted(counts.documents)),
-            "votes": arrays.from_json(self._conventions.to_json()),
-        }
-        return Lexicon.of({**about, **FormTable.compile(entries).parts, **grammar.parts})
+def build(parses: Iterable[tuple[str, list[Analysis]]], counts: Counts, progress: Progress = silent) -> Lexicon:
+    analyses: defaultdict[str, list[Analysis]] = defaultdict(list)
+    for form, of_form in progress(parses, "Reading Morpheus's output"):
+        analyses[spelling.key(form)] += of_form
+    shared = [key for key in analyses if key in counts]
+    conventions = Conventions(
+        (analyses[key], {r: 10 * gold + silver for r, (gold, silver) in counts.of(key).items()})
+        for key in progress(shared, "Learning the conventions")
+    )
+    entries = {}
+    for key in progress(sorted({*analyses, *counts}), "Merging readings"):
+        parsed = _with_diaeresis(key, conventions.parsed(analyses.get(key, ())), counts)
+        if merged := _merge(parsed, counts.of(key)):
+            entries[key] = merged
+    if not entries:
+        raise InputError("These files have no reading to put in a lexicon.")
+    entries = _without_unaccented_slips(entries)
+    grammar = induction.induce(analyses, conventions, entries, progress)
+    about = {
+        "format": np.array(FORMAT),
+        "documents": arrays.from_json(sorted(counts.documents)),
+        "votes": arrays.from_json(conventions.to_json()),
+    }
+    return Lexicon.of({**about, **FormTable.compile(entries).parts, **grammar.parts})
 
 
 def _without_unaccented_slips(entries: dict[str, list[Entry]]) -> dict[str, list[Entry]]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from lexica import translation
-from lexica.build import Builder
+from lexica import build, translation
 from lexica.lexicon import Lexicon
 from lexica.morpheus import Analysis
 from lexica.progress import Progress, silent
@@ -15,14 +14,8 @@ def lexicon(
     parses: Iterable[tuple[str, list[Analysis]]], material: Material, progress: Progress = silent
 ) -> Lexicon:
     harmonising.harmonise(material.silver, material.gold)
-    counted = [*material.gold, *material.silver]
-    builder = Builder(parses, counts := treebanks.count(counted), progress)
-    if others := [*material.agdt, *material.other]:
-        converted = harmonising.converted(
-            others, material.gold, lambda key: builder.entries(key, counts)
-        )
-        counts = treebanks.count([*counted, *converted])
-    built = builder.lexicon(counts)
+    harmonising.drop_homonym_digits(material.agdt)
+    built = build.build(parses, treebanks.count([*material.gold, *material.silver]), progress)
     parts = {
         **built.parts,
         **guessing.train(guessing.Vocabulary(built.table, built.grammar), built.grammar, progress),

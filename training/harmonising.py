@@ -1,20 +1,17 @@
-"""Bringing what a model labelled, or another school, into the conventions of our gold."""
+"""Bringing what a model labelled into the conventions of what people labelled."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from lexica import spelling
-from lexica.readings import Entry, Reading
-from lexica.tagset import ABSENT, AGDT
+from lexica.readings import Reading
+from lexica.tagset import AGDT
 from training import treebanks
 from training.treebanks import Example, Text
 
 _UNINFLECTED = "bcdgir"
 _LEAST_EVIDENCE = 5
-_CLEAR = 0.8
-_RELATION_SUFFIX = re.compile("_.*")
 
 
 def harmonise(silver: Sequence[Text], gold: Sequence[Text]) -> None:
@@ -42,55 +39,11 @@ def harmonise(silver: Sequence[Text], gold: Sequence[Text]) -> None:
         example.readings[at] = rewritten(reading, usual.get(context) if context else None)
 
 
-def converted(
-    texts: Iterable[Text], gold: Sequence[Text], entries: Callable[[str], list[Entry]]
-) -> list[Text]:
-    """Texts in other conventions, with each word given our reading that says the same.
-
-    A word for which that is not clear gets none. The trees are dropped, as their rules differ too.
-    """
-    usual, listed = _usual_starts(gold), cache(entries)
-
-    @cache
-    def ours(form: str, theirs: Reading | None, relation: str) -> Reading | None:
-        if not theirs:
-            return None
-        lemma = spelling.headword(theirs.lemma)
-        fitting = [
-            entry for entry in listed(spelling.key(form)) if _says_the_same(entry.tag, theirs.tag)
-        ]
-        weights: Counter[Reading] = Counter()
-        for entry in fitting:
-            weight = (1 + 8 * entry.gold + entry.silver) * (30 if entry.lemma == lemma else 1)
-            same = (entry.tag[0] == theirs.tag[0]) + (entry.tag[6] == theirs.tag[6] != ABSENT)
-            start = usual.get((entry.lemma, _RELATION_SUFFIX.sub("", relation)), entry.tag[:2])
-            weights[entry.reading] = weight * 4**same * (200 if start == entry.tag[:2] else 1)
-        best = weights.most_common(1)
-        return best[0][0] if best and best[0][1] >= _CLEAR * weights.total() else None
-
-    def example(of: Example) -> Example:
-        return Example(
-            of.forms,
-            list(map(ours, of.forms, of.readings, of.relations)),
-            [None] * len(of.forms),
-            [""] * len(of.forms),
-        )
-
-    return [Text(text.name, list(map(example, text.examples))) for text in texts]
-
-
-def _says_the_same(ours: str, theirs: str) -> bool:
-    if any((ours[0] == pos) != (theirs[0] == pos) for pos in "vl") or any(
-        ours[at] != theirs[at] for at in (2, 3, 4, 7)
-    ):
-        return False
-    genders = {ours[6], theirs[6]} - {ABSENT}
-    voices = {ours[5], theirs[5]}
-    return (
-        (ours[0] != "v" or ours[1] == theirs[1])
-        and (len(genders) < 2 or ("c" in genders and "n" not in genders))
-        and (len(voices) < 2 or ("a" not in voices and (ours[3] not in "af" or "e" in voices)))
-    )
+def drop_homonym_digits(texts: Iterable[Text]) -> None:
+    """The AGDT's annotators number a lemma at times and at times not, so the digits teach nothing."""
+    for example, at, (lemma, tag) in _readings(texts):
+        if (headword := spelling.headword(lemma)) != lemma:
+            example.readings[at] = Reading(headword, tag)
 
 
 def _usual_starts(gold: Iterable[Text]) -> dict[tuple[str, str], str]:

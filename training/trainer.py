@@ -46,9 +46,9 @@ def train(
     engine = taggers.engine(card.engine)
     if not treebanks.size(material.gold):
         raise InputError("There is nothing to learn from: no word has both a lemma and a tag.")
-    if (material.agdt or material.silver or material.other) and card.engine != NEURAL:
+    if (material.agdt or material.silver ) and card.engine != NEURAL:
         raise InputError(
-            f"Only the neural engine learns from --silver, --agdt and --other, not {card.engine}."
+            f"Only the neural engine learns from --silver and --agdt, not {card.engine}."
         )
     if (folder / cards.FILE).exists():
         raise InputError(
@@ -58,6 +58,7 @@ def train(
     if lexicon:
         lexicon.save(folder / models.LEXICON)
     harmonising.harmonise(material.silver, material.gold)
+    harmonising.drop_homonym_digits(material.agdt)
     gold = treebanks.in_parts(material.gold, PARTS)
     counted = {card.conventions: [*gold, *material.silver]}
     gold, held = (gold, []) if dev else _hold_out(gold)
@@ -68,7 +69,7 @@ def train(
     write_readings(folder, {c: _uncounted(of, base.in_conventions(c)) for c, of in counted.items()})
     rules = Lemmatiser.learn(treebanks.count(gold)).rules
     _write_json(folder / models.LEMMA_RULES, rules)
-    material = Material(gold, material.silver, agdt, material.other)
+    material = Material(gold, material.silver, agdt)
     card.data = {kind: n for kind, of in vars(material).items() if (n := treebanks.size(of))}
     whole = models.lexicon_of(folder, card.conventions)
     engine.train(folder, card, whole.without(treebanks.count(held)), material, progress)

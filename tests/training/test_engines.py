@@ -163,7 +163,10 @@ def test_calibration_corrects_an_overconfident_engine():
     assert np.abs(calibrated - stated**2).mean() < 0.02
 
 
-def test_other_conventions_are_converted(lexicon):
-    other = "1\tεἶπεν\tεἶπον1\t_\tv3saia---\t_\t0\tPRED\t_\t_\n2\tἐμοί\tἐγώ\t_\tp-s---md-\t_\t1\tOBJ\t_\t_\n"
-    (converted,) = harmonising.converted(texts(other), [], lexicon.listed)
-    assert converted.examples[0].readings == [("λέγω", "v3saia---"), ("ἐγώ", "p1s---cd-")]
+def test_silver_is_brought_into_the_conventions_of_gold():
+    def sentence(tag, relation):
+        return f"1\tκαὶ\tκαί\t_\t{tag}--------\t_\t0\t{relation}\t_\t_\n\n"
+
+    silver = texts(sentence("c", "AuxZ") + sentence("c", "AuxY"), silver=True)
+    harmonising.harmonise(silver, texts(5 * (sentence("d", "AuxZ") + sentence("b", "AuxY"))))
+    assert [example.readings[0].tag[0] for example in silver[0].examples] == ["d", "b"]

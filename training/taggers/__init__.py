@@ -72,8 +72,6 @@ class Material:
     """Labelled by a model, and in the conventions of `gold`."""
     agdt: list[Text] = field(default_factory=list)
     """Labelled by people in the AGDT's conventions, which the model then also learns."""
-    other: list[Text] = field(default_factory=list)
-    """Labelled by people in conventions that are only to be converted, as `agdt` is too."""
 
 
 class Tagger(Protocol):

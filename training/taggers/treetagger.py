@@ -3,11 +3,10 @@
 import configparser
 import io
 import os
-import shlex
 import shutil
 import subprocess
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -29,6 +28,7 @@ _HOME = "https://www.cis.uni-muenchen.de/~schmid/tools/TreeTagger/"
 _END = "SENT"
 """The token, and the tag, that we put after every sentence."""
 _OPEN_CLASSES = "nvad"
+_UNCOUNTED = 2.0
 
 
 class Programs(NamedTuple):
@@ -85,18 +85,20 @@ def train(
         raise InputError(
             f"train-tree-tagger failed: {done.stderr.strip()[-300:] or done.returncode}"
         )
-    card.settings["tags"] = " ".join(tags)
+    shares = Counter(tag for _, tag in set(tokens) if tag != _END)
+    card.settings["tags"] = {tag: round(count / shares.total(), 7) for tag, count in shares.items()}
+
 
 
 def load(folder: Path, card: Card, lexicon: Lexicon, lemmatiser: Lemmatiser) -> Tagger:
-    return TreeTagger(folder / FILE, set(card.settings["tags"].split()), lexicon, lemmatiser)
+    return TreeTagger(folder, card.settings["tags"], lexicon, lemmatiser)
 
 
 class TreeTagger:
-    def __init__(
-        self, parameters: Path, tags: set[str], lexicon: Lexicon, lemmatiser: Lemmatiser
+    def __init__(self, folder: Path, tags: dict[str, float], lexicon: Lexicon, lemmatiser: Lemmatiser
     ) -> None:
-        self._program, self._parameters, self._tags = programs().tag, parameters, tags
+        self._program, self._parameters, self._tags = programs().tag, folder / FILE, tags
+
         self._lexicon, self._lemmatiser = lexicon, lemmatiser
 
     def rank(self, sentences: Sequence[Sequence[str]], choices: int) -> Ranking:
@@ -109,26 +111,33 @@ class TreeTagger:
                     known[form, unaccented] = Candidates(form, self._lexicon, unaccented=unaccented)
                 words.append(known[form, unaccented])
             words.append(None)
-        by_key = {_token(word.key): word.counts.keys() & self._tags for word in known.values()}
-        lines = self._run([_token(word.key) if word else _END for word in words], by_key)
+        pretagged = {word: self._pretagged(word) for word in known.values()}
+        lines = self._run([pretagged[word] if word else _END for word in words])
         return Ranking.of(
             word.ranked(_tags_of(line), self._lemmatiser, choices)
             for word, line in zip(words, lines, strict=True)
             if word
         )
 
-    def _run(self, tokens: list[str], by_key: Mapping[str, set[str]]) -> list[str]:
+    def _pretagged(self, word: Candidates) -> str:
+        """A token with the probabilities of its tags by our lexicon, if it has any that the model knows."""
+        weights = {
+            tag: count + _UNCOUNTED * word.plausibility[tag] * self._tags[tag] ** 0.5
+            for tag, count in word.counts.items()
+            if tag in self._tags
+        }
+        total = sum(weights.values())
+        shares = (f"{tag} {weight / total:.5f}" for tag, weight in weights.items() if weight > total / 5000)
+        return "\t".join([_token(word.key), *shares])
+
+    def _run(self, tokens: list[str]) -> list[str]:
         wrapper = _wrapper()
         with TemporaryDirectory() as scratch:
             # The wrapper looks for the program in a folder called bin, and nowhere else.
             Path(scratch, "bin").mkdir()
             shutil.copy(self._program, Path(scratch, "bin"))
-            extra = _write(Path(scratch, "lexicon"), _lexicon_lines({**by_key, _END: {_END}}))
             # Without -ignore-prefix, an unknown word crashes a very small model.
-            options = (
-                "-token -sgml -quiet -prob -threshold 0.002 -ignore-prefix -lex "
-                + shlex.quote(str(extra))
-            )
+            options = "-token -sgml -quiet -prob -threshold 0.002 -ignore-prefix -pt-with-prob"
             try:
                 tagger = wrapper.TreeTagger(
                     TAGLANG="grc", TAGDIR=scratch, TAGPARFILE=str(self._parameters), TAGOPT=options

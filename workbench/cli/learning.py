@@ -25,29 +25,23 @@ Agdt = Annotated[
     list[Path] | None,
     typer.Option("--agdt", metavar="FILE", help="A treebank that defines the AGDT conventions."),
 ]
-Other = Annotated[
-    list[Path] | None,
-    typer.Option("--other", metavar="FILE", help="A treebank to convert from other conventions."),
-]
 
 
 def material(
     gold: list[Path] | None,
     silver: list[Path] | None,
-    agdt: list[Path] | None,
-    other: list[Path] | None,
-) -> "Material":
+    agdt: list[Path] | None) -> "Material":
     from corpora import formats
     from training import treebanks
     from training.taggers import Material
 
     parts = []
-    for paths in (gold, silver, agdt, other):
+    for paths, is_silver in ((gold, False), (silver, True), (agdt, False)):
         sources = common.sources(paths)
         documents = (
             d for source in common.progress(sources, "Reading") for d in formats.read(source)
         )
-        parts.append(treebanks.texts(documents, silver=paths is silver))
+        parts.append(treebanks.texts(documents, silver=is_silver))
         common.report_problems(sources)
     return Material(*parts)
 
@@ -62,7 +56,7 @@ def train(
     ] = None,
     silver: Silver = None,
     agdt: Agdt = None,
-    other: Other = None,
+
     lexicon: Annotated[
         Path | None,
         typer.Option(help="A lexicon from `lexicon build`, in place of the shipped one."),
@@ -86,8 +80,8 @@ def train(
     card = trainer.train(
         output,
         Card(engine or "neural", conventions or OURS, settings),
-        material(files, silver, agdt, other),
-        dev=material(dev, None, None, None).gold,
+        material(files, silver, agdt),
+        dev=material(dev, None, None).gold,
         lexicon=Lexicon.open(lexicon) if lexicon else None,
         progress=common.progress,
     )

@@ -149,7 +149,7 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", help="The new lexicon's file.")],
     silver: learning.Silver = None,
     agdt: learning.Agdt = None,
-    other: learning.Other = None,
+
 ) -> None:
     """Compile a lexicon, with its grammar and its guesser."""
     from corpora.formats import wordlists
@@ -159,7 +159,7 @@ def build(
     parsed = [source for source in common.sources(files) if wordlists.is_morpheus(source)]
     gold = [path for path in files if all(source.name != str(path) for source in parsed)]
     parses = (pair for source in parsed for pair in morpheus.read(source.lines(), source.name))
-    built = compiling.lexicon(parses, learning.material(gold, silver, agdt, other), common.progress)
+    built = compiling.lexicon(parses, learning.material(gold, silver, agdt), common.progress)
     built.save(output)
     common.say(f"{output} has {len(built.table):,} forms of {len(built.table.lemmas):,} lemmas.")
 

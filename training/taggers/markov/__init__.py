@@ -20,7 +20,7 @@ from training.taggers.markov.transitions import START, Transitions
 
 FILE = "markov.npz"
 ORDERS = range(2, 7)
-_DEFAULT_ORDER = 4
+_DEFAULT_ORDER = 3
 _UNKNOWN = 1
 """Stands for the tags that training did not meet."""
 _MOST_STATES = 40

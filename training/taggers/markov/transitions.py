@@ -14,7 +14,7 @@ _LEAF = -1
 _LEAST_IN_A_LEAF = 12
 # In bits over the whole corpus: Schmid's weighted information gain, below which a node is pruned.
 _LEAST_GAIN = 45.0
-_SMOOTHING = 6.0
+_SMOOTHING = 400.0
 
 
 def learn(sequences: Iterable[Sequence[int]], tags: Sequence[str], order: int) -> dict[str, Array]:

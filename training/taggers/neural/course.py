@@ -16,7 +16,7 @@ from lexica.arrays import write_whole
 from lexica.lexicon import Lexicon
 from lexica.progress import Progress
 from lexica.translation import PERSEUS
-from training import harmonising, treebanks
+from training import treebanks
 from training.card import Card
 from training.taggers import Material
 from training.taggers.neural import fitting, weights
@@ -62,23 +62,15 @@ def train(
     """The kinds of material are mixed evenly. A run that was stopped goes on from its checkpoint."""
     words = treebanks.size(material.gold)
     total = words + treebanks.size(material.silver)
-    epochs = card.settings.get("epochs") or (
-        8 if material.silver else min(max(2_000_000 // words, 8), 40)
+    epochs = card.settings.get("epochs") or (3 if material.silver else min(max(2_000_000 // words, 8), 40)
     )
     plan = Plan(epochs, min(max(total // 200, 150), 4000), 3e-3, 0.1 if material.silver else 0.3)
     card.settings |= asdict(plan)
     torch.manual_seed(0)
     chance, tags = np.random.default_rng(0), _open_tags(material)
     cache, source = FormCache(tags), source_of(card.conventions)
-    converted = harmonising.converted(
-        [*material.agdt, *material.other], material.gold, lexicon.listed
-    )
-    teacher = Teacher(lexicon, [*material.gold, *converted, *material.silver], cache, 0)
-    subjects = [
-        (teacher, material.gold, source, 1.0),
-        (teacher, converted, source, 0.5),
-        (teacher, material.silver, SILVER, 1.0),
-    ]
+    teacher = Teacher(lexicon, [*material.gold, *material.silver], cache, 0)
+    subjects = [(teacher, material.gold, source, 1.0), (teacher, material.silver, SILVER, 1.0)]
     if material.agdt:
         other = Teacher(lexicon.in_conventions(PERSEUS), material.agdt, cache, 0)
         subjects.append((other, material.agdt, OTHER_CONVENTIONS, 0.5))

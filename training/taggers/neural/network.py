@@ -151,6 +151,7 @@ class Network(nn.Module):
         for depth, layer in enumerate(self.context):
             read = self._drop(layer(states)[0])
             states = states + read if depth else read
+        states = states.contiguous()  # the LSTM leaves time first in memory, which is slow to multiply
         heads, governor, dependants = self._attend(states)
         mixed = self.mix(torch.cat((states, governor, dependants, vectors.to(states.dtype)), 2))
         mixed = self._drop(torch.relu(mixed + self.sources[source].to(mixed.dtype))).flatten(0, 1)
