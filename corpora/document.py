@@ -68,7 +68,9 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return "".join(word.printed + (word.after and " ") for word in self.words).rstrip()
+        return "".join(
+            [(w.form if w.span == 1 else w.joined) + (w.after and " ") for w in self.words]
+        ).rstrip()
 
 
 @dataclass

@@ -19,7 +19,9 @@ from lexica.table import FormTable
 _LEAST_SILVER_SHARE = 0.004
 
 
-def build(parses: Iterable[tuple[str, list[Analysis]]], counts: Counts, progress: Progress = silent) -> Lexicon:
+def build(
+    parses: Iterable[tuple[str, list[Analysis]]], counts: Counts, progress: Progress = silent
+) -> Lexicon:
     analyses: defaultdict[str, list[Analysis]] = defaultdict(list)
     for form, of_form in progress(parses, "Reading Morpheus's output"):
         analyses[spelling.key(form)] += of_form

@@ -70,6 +70,12 @@ _MARKED_DIPHTHONG = re.compile(
 )
 _SECOND_ACCENT = re.compile(f"([{_ACCENTS}][^{_ACCENTS}]*)[{_ACCENTS}]")
 _FINAL_SIGMA = re.compile("σ$")
+# Most words: small letters, one acute or circumflex, and no mark or iota that could be misplaced.
+_PLAIN = "[α-ρσ-ω]*+"
+_ALREADY_A_KEY = re.compile(
+    f"(?!.*(?:[ηωήῆώῶάᾶἀἁἠἡὠὡ]ι|[άᾶέόἀἁἐἑὀὁ][ιυίύῖῦ]|[ύῦὐὑ][ιίῖ]|[ηωἀἁἠἡὠὡ][ιίῖ]|σ$))"
+    f"[ἀἁἐἑἠἡἰἱὀὁὐὑὠὡ]?{_PLAIN}[άέήίόύώᾶῆῖῦῶ]?{_PLAIN}ς?(?<=.)"
+)
 _NO_MARKS = str.maketrans({"ς": "σ", **dict.fromkeys(_MARKS + GRAVE + MACRON + BREVE)})
 _HOMONYM = re.compile(r"(?<=[^\W\d_])#?\d{1,2}$")
 
@@ -93,6 +99,8 @@ def key(form: str) -> str:
     A key is composed and lower-case, has at most one accent and never a grave, one apostrophe,
     subscript iota, and no editorial signs or length marks. The key of a key is itself.
     """
+    if _ALREADY_A_KEY.fullmatch(form):
+        return form
     letters = decompose(form)
     if not has_greek(letters):
         return compose(letters.translate(_STOPS).lower())

@@ -34,17 +34,22 @@ COORDINATORS = frozenset({"καί", "δέ", "τε", "ἀλλά", "ἤ", "οὐδ
 PARTICLES = frozenset({"γάρ", "μέν", "οὖν", "ἄν", "δή", "γε", "ἄρα", "μήν", "τοι", "τοίνυν"})
 
 
-@lru_cache(maxsize=1 << 16)
 def from_reading(reading: Reading) -> tuple[str, str]:
     """UPOS and FEATS."""
-    if AGDT.fault(reading.tag):
+    upos, feats = _from_tag(reading.tag)
+    return "PROPN" if upos == "NOUN" and spelling.is_capitalised(reading.lemma) else upos, feats
+
+
+@lru_cache(maxsize=1 << 12)
+def _from_tag(tag: str) -> tuple[str, str]:
+    if AGDT.fault(tag):
         return "_", "_"
-    letters = AGDT.split(reading.tag)
+    letters = AGDT.split(tag)
     pos = letters.pop("pos")
-    upos = "PROPN" if pos == "n" and spelling.is_capitalised(reading.lemma) else _UPOS[pos]
+
     feats = [f for name, letter in letters.items() for f in _FEATS[name][letter].split("|")]
     feats += {"l": ["Definite=Def", "PronType=Art"], "x": ["Foreign=Yes"]}.get(pos, [])
-    return upos, "|".join(sorted(feats, key=str.lower)) or "_"
+    return _UPOS[pos], "|".join(sorted(feats, key=str.lower)) or "_"
 
 
 @lru_cache(maxsize=1 << 16)

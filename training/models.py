@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, repeat
 from os import cpu_count
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from corpora.document import Prediction, Ranked, Sentence, chunks
 from lexica.additions import Additions
@@ -23,7 +25,7 @@ from training.taggers import NEURAL, TREETAGGER, Tagger
 SHIPPED = Path(__file__).parent / "shipped"
 LEXICON, READINGS, LEMMA_RULES = "lexicon.npz", "readings.json", "lemma-rules.json"
 CHOICES = 9
-_CHUNK_WORDS = 30_000
+_CHUNK_WORDS = 50_000
 _THREADS = min(cpu_count() or 1, 3)
 
 
@@ -59,15 +61,13 @@ class Model:
         shown = [list(filter(surface.is_read, forms)) for forms in sentences]
         ranking = self.tagger.rank(list(filter(None, shown)), choices)
         probabilities = calibration.apply(self.card.calibration[self.card.conventions], ranking)
-        new = tuple.__new__
-        ranked = (
-            new(Ranked, p) for p in zip(ranking.readings, probabilities.tolist(), strict=True)
-        )
-        sizes = iter(ranking.sizes.tolist())
+        pairs = zip(ranking.readings, probabilities.tolist(), strict=True)
+        ranked = tuple(map(tuple.__new__, repeat(Ranked), pairs))
+        ends = np.cumsum(ranking.sizes).tolist()
+        by_word = map(ranked.__getitem__, map(slice, [0, *ends], ends))
         predictions: list[Prediction] = []
-        for form in chain.from_iterable(sentences):
-            is_read, certain = surface.treatment(form)
-            prediction = tuple(islice(ranked, next(sizes))) if is_read else ()
+        for is_read, certain in map(surface.treatment, chain.from_iterable(sentences)):
+            prediction = next(by_word) if is_read else ()
             predictions.append(certain or prediction)
         return predictions
 

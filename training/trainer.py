@@ -46,7 +46,7 @@ def train(
     engine = taggers.engine(card.engine)
     if not treebanks.size(material.gold):
         raise InputError("There is nothing to learn from: no word has both a lemma and a tag.")
-    if (material.agdt or material.silver ) and card.engine != NEURAL:
+    if (material.agdt or material.silver) and card.engine != NEURAL:
         raise InputError(
             f"Only the neural engine learns from --silver and --agdt, not {card.engine}."
         )

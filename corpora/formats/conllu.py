@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, groupby
 
 from corpora.document import Document, Extra, Sentence, Word
@@ -14,6 +15,7 @@ _RANGE = re.compile(r"([0-9]{1,6})-([0-9]{1,6})")
 _EMPTY_NODE = re.compile(r"[0-9]{1,6}\.[0-9]{1,6}")
 _COMMENT = re.compile(r"#\s*([^=]*?)\s*(?:=\s*(.*?)\s*)?")
 _OURS = ("Confidence", "Verified", "Predicted")
+_NOTHING: Extra = {}
 _NUMBERS = {str(number): number for number in range(1000)}
 
 
@@ -157,50 +159,65 @@ def _new_comments(document: Document, sentence: Sentence, number: int) -> list[s
     return [f"# {name} = {marks.one_line(value)}" for name, value in fields.items() if value]
 
 
-def _rows(sentence: Sentence, *, reviewed: bool, own: bool) -> Iterator[str]:
-    empty: dict[int, list[str]] = {}
-    for after, row in (sentence.extra or {}).get("empty", ()):
-        empty.setdefault(after, []).append(row)
-    yield from empty.get(0, ())
+def _rows(sentence: Sentence, *, reviewed: bool, own: bool) -> list[str]:
+    rows = []
     for number, word in enumerate(sentence.words, 1):
-        extra = word.extra or {}
+        extra = word.extra or _NOTHING
+        row = ""
         if word.span > 1:
             last = number + word.span - 1
             misc = extra.get(
                 "token_misc", "_" if sentence.words[last - 1].after else "SpaceAfter=No"
             )
-            yield f"{number}-{last}\t{word.joined}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
-        items = [*extra.get("misc", ())] if own else _misc(word)
-        if word.confidence is not None and not (reviewed and word.decided):
-            items.append(f"Confidence={word.confidence:.4f}")
+            row = f"{number}-{last}\t{word.joined}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n"
+        if own:
+            misc = "".join([f"{item}|" for item in extra.get("misc", ())])
+        else:
+            misc = _misc(word.citation, word.speaker, not word.after and word.span == 1)
+        reading = word.decided
+        if not reading and word.prediction:
+            reading, confidence = word.prediction[0]
+            misc += f"Confidence={confidence:.4f}|"
         if reviewed:
-            predicted = _escape(marks.predicted(word))
-            items.append("Verified=Yes" if word.decided else f"Verified=No|Predicted={predicted}")
+            misc += (
+                "Verified=Yes|"
+                if word.decided
+                else f"Verified=No|Predicted={_escape(marks.predicted(word))}|"
+            )
+        columns = (
+            _as_given(word, extra["conllu"])
+            if "conllu" in extra and marks.is_as_given(word)
+            else _columns(reading)
+        )
         syntax = "_\t_\t_"
         if word.head is not None or word.relation or "conllu" in extra:
             deps = extra["conllu"][4] if "conllu" in extra else "_"
             syntax = f"{'_' if word.head is None else word.head}\t{word.relation or '_'}\t{deps}"
-        yield f"{number}\t{word.form}\t{_annotation(word)}\t{syntax}\t{'|'.join(items) or '_'}"
-        if empty:
-            yield from empty.get(number, ())
+        rows.append(f"{row}{number}\t{word.form}\t{columns}\t{syntax}\t{misc[:-1] or '_'}")
+    for after, row in reversed((sentence.extra or _NOTHING).get("empty", ())):
+        rows.insert(after, row)
+    return rows
 
 
-def _misc(word: Word) -> list[str]:
-    items = [f"Ref={_escape(word.citation)}"] if word.citation else []
-    if word.speaker:
-        items.append(f"Speaker={_escape(word.speaker)}")
-    if not word.after and word.span == 1:
-        items.append("SpaceAfter=No")
-    return items
+@lru_cache(maxsize=1 << 10)
+def _misc(citation: str, speaker: str, is_unspaced: bool) -> str:
+    values = {"Ref": citation, "Speaker": speaker, "SpaceAfter": "No" * is_unspaced}
+    return "".join([f"{name}={_escape(value)}|" for name, value in values.items() if value])
 
 
-def _annotation(word: Word) -> str:
-    """LEMMA, UPOS, XPOS and FEATS. What a file gave and nobody changed is written as it was."""
-    reading = word.reading or Reading("_", "_")
+@lru_cache(maxsize=1 << 16)
+def _columns(reading: Reading | None) -> str:
+    """LEMMA, UPOS, XPOS and FEATS."""
+    if not reading:
+        return "_\t_\t_\t_"
     upos, feats = universal.from_reading(reading)
-    if word.extra and "conllu" in word.extra and marks.is_as_given(word):
-        lemma, own_upos, xpos, own_feats, _ = word.extra["conllu"]
-        if own_upos != "_" or own_feats != "_":
-            upos, feats = own_upos, own_feats
-        return f"{lemma}\t{upos}\t{reading.tag if xpos == '_' else xpos}\t{feats}"
     return f"{reading.lemma}\t{upos}\t{reading.tag}\t{feats}"
+
+
+def _as_given(word: Word, given_columns: list[str]) -> str:
+    """What a file gave and nobody changed is written as it was, with its blanks filled."""
+    lemma, upos, xpos, feats, _ = given_columns
+    _, our_upos, tag, our_feats = _columns(word.decided).split("\t")
+    if upos == feats == "_":
+        upos, feats = our_upos, our_feats
+    return f"{lemma}\t{upos}\t{tag if xpos == '_' else xpos}\t{feats}"

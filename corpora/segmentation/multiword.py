@@ -14,26 +14,26 @@ _COMPOUNDS = {
 _UNMARKED_COMPOUNDS = {spelling.bare(key) for key in _COMPOUNDS}
 _SECOND_WORD = re.compile("[δτθΔΤΘ][^δτθΔΤΘ]*$")
 _VOWELS = "[αεηιουω]{1,2}"
-# How a crasis begins, decomposed, and what the treebanks call its first word.
+# How a crasis begins, decomposed, and what the treebanks call its first word. ^ is a breathing.
 _CRASES = [
-    (re.compile(start.replace("^", f"[{SMOOTH}{ROUGH}]")), first)
-    for start, first in (
-        (f"[κχ]{_VOWELS}^|καγω$|κακει|κα\u0301γω$", "κα-"),
-        ("[τθ]ο[υι]^|τουνομα$|τουναντιον$", "το-"),
-        ("[τθ]α[υι]?^|θα\u0301?τε\u0301?ρ|ταλλα$", "τα-"),
-        ("[τθ]ωυ?^", "τω-"),
-        (f"ε{SMOOTH}γω^", "ἐγω-"),
-        ("με\u0301?ντ(?:α|ου)^", "μεντ-"),
-        ("μ[αη]^", "μη-"),
-        ("σου^", "σο-"),
-        ("μου^", "μο-"),
-        ("δ[αη]υ^", "δη-"),
-        (f"ω{SMOOTH}[\u0301\u0342](?:ναξ$|γαθ|νθρωπ|νερ$|νδρες$)", "ὠ-"),
-        (f"ου{ROUGH}(?:μο\u0301ς|γω\u0301)$|ω{ROUGH}νη\u0301ρ$", "ὁ-"),
-        (f"α{ROUGH}γω\u0301$", "ἁ-"),
-    )
+    (f"[κχ]{_VOWELS}^|καγω$|κακει|κα\u0301γω$", "κα-"),
+    ("[τθ]ο[υι]^|τουνομα$|τουναντιον$", "το-"),
+    ("[τθ]α[υι]?^|θα\u0301?τε\u0301?ρ|ταλλα$", "τα-"),
+    ("[τθ]ωυ?^", "τω-"),
+    (f"ε{SMOOTH}γω^", "ἐγω-"),
+    ("με\u0301?ντ(?:α|ου)^", "μεντ-"),
+    ("μ[αη]^", "μη-"),
+    ("σου^", "σο-"),
+    ("μου^", "μο-"),
+    ("δ[αη]υ^", "δη-"),
+    (f"ω{SMOOTH}[\u0301\u0342](?:ναξ$|γαθ|νθρωπ|νερ$|νδρες$)", "ὠ-"),
+    (f"ου{ROUGH}(?:μο\u0301ς|γω\u0301)$|ω{ROUGH}νη\u0301ρ$", "ὁ-"),
+    (f"α{ROUGH}γω\u0301$", "ἁ-"),
+    ("[τθ]η^", "τη-"),
 ]
-_ARTICLE_BEFORE_ETA = re.compile(f"[τθ]η[{SMOOTH}{ROUGH}]")
+_CRASIS = re.compile(
+    "|".join(f"({start})" for start, _ in _CRASES).replace("^", f"[{SMOOTH}{ROUGH}]")
+)
 
 
 def split(form: str) -> tuple[str, ...]:
@@ -57,9 +57,8 @@ def rejoin(words: list[Word]) -> list[Word]:
 
 def _crasis(form: str) -> tuple[str, ...]:
     letters = spelling.decompose(spelling.key(form))
-    if _ARTICLE_BEFORE_ETA.match(letters):
-        return "τη-", form
-    return next(((first, form) for start, first in _CRASES if start.match(letters)), (form,))
+    found = _CRASIS.match(letters)
+    return (_CRASES[(found.lastindex or 0) - 1][1], form) if found else (form,)
 
 
 def _token(first: str, printed: str, second: str) -> str:

@@ -89,13 +89,13 @@ def train(
     card.settings["tags"] = {tag: round(count / shares.total(), 7) for tag, count in shares.items()}
 
 
-
 def load(folder: Path, card: Card, lexicon: Lexicon, lemmatiser: Lemmatiser) -> Tagger:
     return TreeTagger(folder, card.settings["tags"], lexicon, lemmatiser)
 
 
 class TreeTagger:
-    def __init__(self, folder: Path, tags: dict[str, float], lexicon: Lexicon, lemmatiser: Lemmatiser
+    def __init__(
+        self, folder: Path, tags: dict[str, float], lexicon: Lexicon, lemmatiser: Lemmatiser
     ) -> None:
         self._program, self._parameters, self._tags = programs().tag, folder / FILE, tags
 
@@ -127,7 +127,11 @@ class TreeTagger:
             if tag in self._tags
         }
         total = sum(weights.values())
-        shares = (f"{tag} {weight / total:.5f}" for tag, weight in weights.items() if weight > total / 5000)
+        shares = (
+            f"{tag} {weight / total:.5f}"
+            for tag, weight in weights.items()
+            if weight > total / 5000
+        )
         return "\t".join([_token(word.key), *shares])
 
     def _run(self, tokens: list[str]) -> list[str]:

@@ -56,8 +56,6 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Words are many and have no cycles, so looking for garbage among them is wasted time.
     gc.set_threshold(200_000, 20, 50)
-    # A thread that comes back from torch should not wait long for one that runs Python.
-    sys.setswitchinterval(0.0005)
     try:
         app(prog_name="workbench")
     except BrokenPipeError:

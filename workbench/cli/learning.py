@@ -28,9 +28,8 @@ Agdt = Annotated[
 
 
 def material(
-    gold: list[Path] | None,
-    silver: list[Path] | None,
-    agdt: list[Path] | None) -> "Material":
+    gold: list[Path] | None, silver: list[Path] | None, agdt: list[Path] | None
+) -> "Material":
     from corpora import formats
     from training import treebanks
     from training.taggers import Material
@@ -56,7 +55,6 @@ def train(
     ] = None,
     silver: Silver = None,
     agdt: Agdt = None,
-
     lexicon: Annotated[
         Path | None,
         typer.Option(help="A lexicon from `lexicon build`, in place of the shipped one."),

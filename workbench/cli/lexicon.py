@@ -149,7 +149,6 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", help="The new lexicon's file.")],
     silver: learning.Silver = None,
     agdt: learning.Agdt = None,
-
 ) -> None:
     """Compile a lexicon, with its grammar and its guesser."""
     from corpora.formats import wordlists

@@ -1,6 +1,7 @@
 """Putting the app together, and running it."""
 
 import socket
+import sys
 import threading
 import tomllib
 import webbrowser
@@ -92,6 +93,8 @@ def serve(
             threading.Timer(0.3, webbrowser.open, [url]).start()
 
     config = _flattened(tomllib.loads((ASSETS / "streamlit.toml").read_text("utf-8")))
+    # A decision should not wait long for a thread that imports or retrains.
+    sys.setswitchinterval(0.001)
     config |= {"server.address": host, "server.port": port}
     application(folder, [host, *names], announce).run(config=config)
 

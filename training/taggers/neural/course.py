@@ -62,7 +62,8 @@ def train(
     """The kinds of material are mixed evenly. A run that was stopped goes on from its checkpoint."""
     words = treebanks.size(material.gold)
     total = words + treebanks.size(material.silver)
-    epochs = card.settings.get("epochs") or (3 if material.silver else min(max(2_000_000 // words, 8), 40)
+    epochs = card.settings.get("epochs") or (
+        3 if material.silver else min(max(2_000_000 // words, 8), 40)
     )
     plan = Plan(epochs, min(max(total // 200, 150), 4000), 3e-3, 0.1 if material.silver else 0.3)
     card.settings |= asdict(plan)

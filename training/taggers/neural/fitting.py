@@ -93,7 +93,7 @@ class Fitter:
         is_open = (tags != IGNORED) & (tags < self._open_tags)
         unlisted = torch.where(is_open, tags + scores.listed.shape[1], IGNORED)
         targets = torch.where(listed == IGNORED, unlisted, listed)
-        loss = _cross_entropy(torch.cat((scores.listed, scores.unlisted), 1), targets)
+        loss = _cross_entropy(torch.cat((scores.listed, scores.tags + scores.novelty), 1), targets)
         syntax = _cross_entropy(scores.heads.flatten(0, 1), words[:, HEAD])
         with fast_arithmetic(words.device.type):
             relations = self.network.relation(scores.states)

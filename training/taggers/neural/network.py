@@ -64,8 +64,9 @@ class Scores(NamedTuple):
 
     listed: Tensor
     """Its lexicon readings, in the lexicon's order."""
-    unlisted: Tensor
-    """Each tag, with a lemma that the lexicon does not offer for it."""
+    tags: Tensor
+    novelty: Tensor
+    """Added to that of a tag, it gives the tag with a lemma that the lexicon does not offer."""
     heads: Tensor
     states: Tensor
 
@@ -149,18 +150,20 @@ class Network(nn.Module):
             vectors + functional.embedding(self._tensor(shapes), self.shapes)
         )
         for depth, layer in enumerate(self.context):
-            read = self._drop(layer(states)[0])
+            read = self._drop(layer(states.to(layer.get_parameter("weight_ih_l0").dtype))[0])
             states = states + read if depth else read
-        states = states.contiguous()  # the LSTM leaves time first in memory, which is slow to multiply
+        states = (
+            states.contiguous()
+        )  # the LSTM leaves time first in memory, which is slow to multiply
         heads, governor, dependants = self._attend(states)
         mixed = self.mix(torch.cat((states, governor, dependants, vectors.to(states.dtype)), 2))
         mixed = self._drop(torch.relu(mixed + self.sources[source].to(mixed.dtype))).flatten(0, 1)
         to_tag, to_reading, novelty = self.output(mixed).split(
             (self.sizes.output, self.sizes.reading, 1), 1
         )
-        tags = (to_tag @ encoded.tags.T).float()
+        tags = to_tag @ encoded.tags.T
         listed = self._score_listed(encoded, words.ravel(), tags, to_reading)
-        return Scores(listed, tags[:, :open_tags] + (novelty.float() - 4), heads, mixed)
+        return Scores(listed, tags[:, :open_tags], novelty.float() - 4, heads, mixed)
 
     def _attend(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Let each word see its governor and its dependants, which is where agreement shows."""
@@ -181,8 +184,8 @@ class Network(nn.Module):
         fit = query.index_select(0, self._tensor(owners)).float()
         fit = fit * encoded.readings.index_select(0, self._tensor(rows))
         places = self._tensor(owners * most + rows - forms.starts[words][owners])
-        listed = tags.new_full((len(words) * most,), IMPOSSIBLE)
-        return listed.index_copy(0, places, of_tag + fit.sum(1)).view(-1, most)
+        listed = fit.new_full((len(words) * most,), IMPOSSIBLE)
+        return listed.index_copy(0, places, of_tag.float() + fit.sum(1)).view(-1, most)
 
     def _drop(self, values: Tensor, strength: float = 1.0) -> Tensor:
         """Dropout with one mask for a whole sentence: far fewer random numbers to draw."""

@@ -16,9 +16,16 @@ from training.lemmatiser import Lemmatiser
 from training.taggers import LEAST_PROBABILITY, Ranking, Support
 from training.taggers.neural import batches, features
 from training.taggers.neural.features import FormCache, Forms
-from training.taggers.neural.network import IMPOSSIBLE, Network, Scores, fast_arithmetic
+from training.taggers.neural.network import (
+    IMPOSSIBLE,
+    Network,
+    Scores,
+    fast_arithmetic,
+    has_bfloat16,
+)
 
-_BATCH_WORDS = 1500
+_BATCH_WORDS = 4000
+_NEGLIGIBLE = 8.0
 _MOST_CACHED_FORMS = 300_000
 _UNLISTED = -1
 # An unlisted reading is right only if the lemma that is made up for it is, too.
@@ -49,6 +56,8 @@ class NeuralTagger:
         self._network, self._tags, self._source = network, tags, source
         self._lexicon, self._lemmatiser = lexicon, lemmatiser
         self._lock = threading.Lock()
+        if has_bfloat16():  # or the weights would be converted again for every batch
+            network.context.bfloat16()
         self._tag_hashes = features.tag_hashes(tags)
         self._forget()
 
@@ -67,9 +76,8 @@ class NeuralTagger:
                 scores = self._network(
                     encoded, given.words[at], given.shapes[at], len(self._tags), self._source
                 )
-                found, likely = _best(scores, given.forms, given.words[at.ravel()], choices)
-                places[at.ravel(), : found.shape[1]] = found
-                probabilities[at.ravel(), : found.shape[1]] = likely
+                at = at.ravel()
+                places[at], probabilities[at] = _best(scores, given.forms, given.words[at], choices)
         with self._lock:
             return self._ranking(given, places[:-1], probabilities[:-1])
 
@@ -137,12 +145,21 @@ class NeuralTagger:
 def _best(scores: Scores, forms: Forms, words: Array, choices: int) -> tuple[Array, Array]:
     """Each word's likeliest readings: its nth listed one as n, and the nth open tag as ~n."""
     width = scores.listed.shape[1]
-    logits = torch.cat((scores.listed, scores.unlisted), 1)
+    places, shares = np.zeros((len(words), choices), np.int64), np.zeros((len(words), choices))
+    best, found = scores.listed.softmax(1).topk(min(choices, width))
+    places[:, : best.shape[1]], shares[:, : best.shape[1]] = found, best
+    # For most words no unlisted reading comes near, and the open tags are too many to add up for all.
+    rival = scores.tags.amax(1) + scores.novelty.ravel()
+    near = (rival > scores.listed.amax(1) - _NEGLIGIBLE).nonzero().ravel()
+    logits, words = (
+        torch.cat((scores.listed[near], scores.tags[near] + scores.novelty[near]), 1),
+        words[near.numpy()],
+    )
     total = logits.logsumexp(1, keepdim=True)
     logits[:, width:] += _UNLISTED_ODDS
     # An unlisted reading with a listed tag has a lemma that we cannot name. It speaks for the tag.
     rows, owners = ranges(forms.starts[words], forms.sizes[words])
-    is_open = forms.tags[rows] < scores.unlisted.shape[1]
+    is_open = forms.tags[rows] < scores.tags.shape[1]
     rows, owners, values = rows[is_open], owners[is_open], logits.numpy()
     listed, unlisted = (
         (owners, rows - forms.starts[words][owners]),
@@ -150,11 +167,10 @@ def _best(scores: Scores, forms: Forms, words: Array, choices: int) -> tuple[Arr
     )
     values[listed] = np.logaddexp(values[listed], values[unlisted] + np.log(forms.shares[rows]))
     values[unlisted] = IMPOSSIBLE
-    if choices == 1:
-        places = torch.from_numpy(logits.numpy().argmax(1, keepdims=True))
-        best = logits.gather(1, places)
-    else:
-        best, places = logits.topk(min(choices, logits.shape[1]))
-    return torch.where(places < width, places, width - 1 - places).numpy(), (
-        best - total
-    ).exp().numpy()
+    best, found = logits.topk(min(choices, logits.shape[1]))
+    chosen = near.numpy(), slice(best.shape[1])
+    places[chosen], shares[chosen] = (
+        torch.where(found < width, found, width - 1 - found),
+        (best - total).exp(),
+    )
+    return places, shares
