@@ -5,6 +5,7 @@ import sqlite3
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -163,7 +164,7 @@ def queries(data: Path) -> Iterator[list[object]]:
         ways = (count_and_page, baselines.by_sqlite, baselines.by_pandas)
         counts = [way(question) for way in ways]
         times = [
-            1000 * common.median_seconds(lambda: way(question), 3 if way is count_and_page else 1)
+            1000 * common.median_seconds(partial(way, question), 3 if way is count_and_page else 1)
             for way in ways
         ]
         if max(counts) > 1.002 * min(counts):  # we also find homonyms, and lemmas with a diaeresis
@@ -193,9 +194,15 @@ def queries(data: Path) -> Iterator[list[object]]:
 def pages(data: Path) -> Iterator[list[object]]:
     """Each page's first opening, on a server that has finished starting."""
     ready = {
-        "Read": ".running .word", "Search": ".wb table", "Texts": ".wb table a", "Lexicon": "input[aria-label^='A form']",
-        "Models": "text=The shipped model", "Audit": "text=The gauge is", "Team": "text=Progress", "Review": ".card mark",
-    }  # fmt: skip
+        "Read": ".running .word",
+        "Search": ".wb table",
+        "Texts": ".wb table a",
+        "Lexicon": "input[aria-label^='A form']",
+        "Models": "text=The shipped model",
+        "Audit": "text=The gauge is",
+        "Team": "text=Progress",
+        "Review": ".card mark",
+    }
     with serving.Server(FOLDER) as server, serving.chromium() as browser:
         page = browser.new_page()
         page.goto(server.url)

@@ -4,6 +4,7 @@ import os
 import statistics
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from lxml import etree
@@ -17,7 +18,7 @@ _WITHOUT_AVX512 = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
 }
-_READ_WORDS = 200_000
+_READ_WORDS = 100_000
 
 
 def tagging(data: Path) -> Iterator[list[object]]:
@@ -79,22 +80,18 @@ def readers(data: Path) -> Iterator[list[object]]:
     files.append(("running text.txt", common.raw_text(data, _READ_WORDS).read_bytes()))
     for name, content in files:
         large = _repeated(name, content, _READ_WORDS // _count(Source(name, content)) + 1)
-        seconds = common.median_seconds(lambda: _count(Source(name, large)), 3)  # noqa: B023
-        parser = etree.XMLParser(recover=True, resolve_entities=False, collect_ids=False)
-        floor = common.median_seconds(
-            lambda: (
-                [n.text for n in etree.fromstring(large, parser).iter()]
-                if name.endswith("xml")
-                else large.decode().split()
-            ),
-            3,
+        source = Source(name, large)
+        seconds, floor = (
+            common.median_seconds(partial(job, source), 2) for job in (_count, _split)
         )
-        yield [
-            name,
-            formats.detect(Source(name, large)),
-            round(_count(Source(name, large)) / seconds),
-            seconds / floor,
-        ]
+        yield [name, formats.detect(source), round(_count(source) / seconds), seconds / floor]
+
+
+def _split(source: Source) -> object:
+    if source.suffix != ".xml":
+        return source.data(1 << 30).decode().split()
+    parser = etree.XMLParser(recover=True, resolve_entities=False, collect_ids=False)
+    return [node.text for node in etree.fromstring(source.data(1 << 30), parser).iter()]
 
 
 def _count(source: Source) -> int:

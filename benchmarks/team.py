@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -80,16 +81,17 @@ def keys(data: Path) -> Iterator[list[object]]:
             statistics.median(t for *_, t in serving.press_keys(page, 200, 60)),
         ]
         client = server.client()
+
+        def ask(path: str, body: object) -> None:
+            client.post(f"/api/{path}", json=body).raise_for_status()
+
         for name, path, body in (
             ("a round trip for each word, in comparison", "queue", {"count": 1}),
             ("tagging a sentence over the API", "tag", {"text": "ὁ γέρων τοῖς παισὶ λόγον λέγει."}),
         ):
             yield [
                 name,
-                1000
-                * common.median_seconds(
-                    lambda: client.post(f"/api/{path}", json=body).raise_for_status(), 51
-                ),
+                1000 * common.median_seconds(partial(ask, path, body), 51),
             ]
 
 

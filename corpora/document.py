@@ -1,6 +1,6 @@
 """Documents, sentences and words, as readers give them and writers take them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -92,18 +92,22 @@ class Document:
         return (word for sentence in self.sentences for word in sentence.words)
 
 
-def chunks(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
-    """Whole sentences, in lists of about so many words."""
+def chunks(sentences: Iterable[Sentence], words: Callable[[], int]) -> Iterator[list[Sentence]]:
+    """Whole sentences, in lists of about as many words as `words` asks for before each."""
     chunk: list[Sentence] = []
-    size = 0
+    size, wanted = 0, words()
     for sentence in sentences:
         chunk.append(sentence)
         size += len(sentence.words)
-        if size >= words:
+        if size >= wanted:
             yield chunk
-            chunk, size = [], 0
+            chunk, size, wanted = [], 0, words()
     if chunk:
         yield chunk
+
+
+def size_of(sentences: Iterable[Sentence]) -> int:
+    return sum(len(sentence.words) for sentence in sentences)
 
 
 def _unannotated(sentence: Sentence) -> Sentence:

@@ -25,7 +25,7 @@ from training.taggers import NEURAL, TREETAGGER, Tagger
 SHIPPED = Path(__file__).parent / "shipped"
 LEXICON, READINGS, LEMMA_RULES = "lexicon.npz", "readings.json", "lemma-rules.json"
 CHOICES = 9
-_CHUNK_WORDS = 50_000
+_CHUNK_WORDS = 30_000
 _THREADS = min(cpu_count() or 1, 3)
 
 
@@ -75,7 +75,7 @@ class Model:
         """Give each word its prediction. Memory does not grow with the length of the text."""
         with ThreadPoolExecutor(_THREADS) as pool:
             waiting: deque[Future[list[Sentence]]] = deque()
-            for chunk in chunks(sentences, _CHUNK_WORDS):
+            for chunk in chunks(sentences, lambda: _CHUNK_WORDS):
                 waiting.append(pool.submit(self._tag_chunk, chunk, choices))
                 if len(waiting) > _THREADS:
                     yield from waiting.popleft().result()

@@ -9,7 +9,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from corpora import alignment, formats, repairs
-from corpora.document import Document, Sentence, chunks
+from corpora.document import Document, Sentence, chunks, size_of
 from corpora.formats import marks
 from corpora.formats.source import Source
 from corpora.report import Report
@@ -19,14 +19,12 @@ from corpora.store.tables import Action, How, State, Status, Text
 from corpora.store.vocabulary import Vocabulary
 from lexica import spelling
 from lexica.errors import InputError
-from lexica.progress import Progress, silent
+from lexica.progress import Progress, silent, weighted
 from training.models import Model
 from workbench.project import Project
 from workbench.review import influence
 
 ADDED, UNCHANGED, CORRECTED = "added", "unchanged", "corrected"
-WORDS_AT_ONCE = 2000
-"""In one transaction. It is short, so that people can go on deciding during an import."""
 _LEAST_SHARED = 0.5
 
 
@@ -150,10 +148,10 @@ def _surveyed(document: Document, forms: Counter[str], *, verified: bool) -> Imp
 
 def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
     version, vocabulary = project.version, None
-    sizes = [document.tokens for document in batch.documents if document.outcome != UNCHANGED]
-    total = sum(-(-size // WORDS_AT_ONCE) for size in sizes)
-    for document, imported, sentences in progress(
-        _tagged(project.model(version), batch), "Tagging", total
+    total = sum(document.tokens for document in batch.documents if document.outcome != UNCHANGED)
+    tagged = _tagged(project, project.model(version), batch)
+    for document, imported, sentences in weighted(
+        progress, tagged, "Tagging", total, lambda part: size_of(part[2])
     ):
         with project.database.writing() as transaction:
             vocabulary = vocabulary or Vocabulary(transaction)
@@ -169,7 +167,9 @@ def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
             imported.given += array("q", [word.id or 0 for word in given])
 
 
-def _tagged(model: Model, batch: Batch) -> Iterator[tuple[Document, Imported, list[Sentence]]]:
+def _tagged(
+    project: Project, model: Model, batch: Batch
+) -> Iterator[tuple[Document, Imported, list[Sentence]]]:
     """The sentences of all documents go through the tagger as one stream, which keeps it busy."""
     owners: deque[tuple[Document, Imported]] = deque()
 
@@ -182,7 +182,7 @@ def _tagged(model: Model, batch: Batch) -> Iterator[tuple[Document, Imported, li
                 yield sentence
 
     for (document, imported), tagged in groupby(model.tag(sentences()), lambda _: owners.popleft()):
-        for chunk in chunks(tagged, WORDS_AT_ONCE):
+        for chunk in chunks(tagged, project.words_at_once):
             yield document, imported, chunk
 
 

@@ -1,6 +1,7 @@
 """A project: a folder with one database and its model versions."""
 
 import threading
+import time
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -127,6 +128,14 @@ class Project:
     def glosses(self, lemmas: Collection[str]) -> dict[str, str]:
         with self.database.reading() as transaction:
             return glossary.glosses(transaction, lemmas)
+
+    def words_at_once(self) -> int:
+        """For one transaction of a long job: few while people are deciding, who must wait for it."""
+        with self.database.reading() as transaction:
+            latest = transaction.value(
+                "SELECT at FROM decision WHERE how != 'imported' AND id = (SELECT max(id) FROM decision)"
+            )
+        return 1500 if time.time() - (latest or 0) < 600 else 30_000
 
     def text_id(self, name: str) -> int:
         with self.database.reading() as transaction:

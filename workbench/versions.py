@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.document import Sentence, chunks
+from corpora.document import Sentence, chunks, size_of
 from corpora.store import texts
 from corpora.store.database import AMONG, among
 from corpora.store.vocabulary import Vocabulary
-from lexica.progress import Progress, silent
+from lexica.progress import Progress, silent, weighted
 from lexica.readings import Reading
 from training.card import Card
 from training.models import Model
@@ -22,7 +22,7 @@ from workbench.team.people import OWNER, Person, Role
 
 TRIAL = "trial.json"
 """In a version's folder: how it did beside the model that was active when it was made."""
-_WORDS_AT_ONCE = 2000
+
 _SENTENCES_COMPARED = 10_000
 
 
@@ -201,8 +201,8 @@ def _retag(
             or 0
         )
         vocabulary = Vocabulary(transaction)
-    tagged = chunks(model.tag(_forms(project, ids)), _WORDS_AT_ONCE)
-    for chunk in progress(tagged, "Tagging again", total // _WORDS_AT_ONCE + 1):
+    tagged = chunks(model.tag(_forms(project, ids)), project.words_at_once)
+    for chunk in weighted(progress, tagged, "Tagging again", total, size_of):
         with project.database.writing() as vocabulary.transaction:
             texts.set_predictions(
                 vocabulary, (word for sentence in chunk for word in sentence.words)

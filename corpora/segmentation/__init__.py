@@ -79,7 +79,7 @@ def _trails(form: str) -> bool:
     return form in STOPS or form in CLOSING
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def _tokens(chunk: str) -> tuple[_Token, ...]:
     return tuple(map(_token, tokens.cut(chunk)))
 

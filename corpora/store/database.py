@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -23,6 +24,7 @@ SCHEMA = "0001"
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a list of any length as one parameter, made by `among`."""
 _WAIT_SECONDS = 60
+_ROWS_AT_ONCE = 250
 
 
 class StoreError(InputError):
@@ -49,6 +51,13 @@ class Transaction:
 
     def many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         self._driver.executemany(statement, rows)
+
+    def bulk(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
+        """`statement` has {} for a list of VALUES. Row by row, each would wait for the tagger's threads."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            values = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+            self._driver.execute(statement.format(values), list(chain.from_iterable(some)))
 
     def value(self, statement: str, *parameters: object) -> Any:
         row = self.sql(statement, *parameters).fetchone()
@@ -139,6 +148,8 @@ class Database:
             "journal_mode = WAL",
             "synchronous = FULL",
             "foreign_keys = ON",
+            "cache_size = -64000",
+            "temp_store = MEMORY",
             "journal_size_limit = 8000000",
         ):
             connection.execute(f"PRAGMA {pragma}")

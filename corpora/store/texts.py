@@ -56,8 +56,8 @@ def append(vocabulary: Vocabulary, text_id: int, sentences: Sequence[Sentence]) 
     position = (
         transaction.value("SELECT max(position) FROM sentence WHERE text_id = ?", text_id) or 0
     )
-    transaction.many(
-        "INSERT INTO sentence VALUES (?, ?, ?, ?)",
+    transaction.bulk(
+        "INSERT INTO sentence VALUES {}",
         [
             (last + n, text_id, position + n, _to_json(s.extra) if s.extra else None)
             for n, s in enumerate(sentences, 1)
@@ -89,15 +89,18 @@ def insert_words(
             _OPEN if AGDT.is_word(best.tag) or probability < 1 else _FIXED,
             round(probability * CERTAIN), vocabulary.pack(word.prediction),
         ))  # fmt: skip
-    vocabulary.transaction.many(f"INSERT INTO word VALUES ({'?, ' * 17}NULL, NULL, NULL)", rows)
+    vocabulary.transaction.bulk(
+        "INSERT INTO word SELECT *, NULL, NULL, NULL FROM (VALUES {})", rows
+    )
 
 
 def set_predictions(
     vocabulary: Vocabulary, words: Iterable[Word], revision: int | None = None
 ) -> None:
     """Without a `revision`, the caller must raise that of the words' text."""
-    vocabulary.transaction.many(
-        "UPDATE word SET prediction = ?, confidence = ?, adjusted = NULL, revision = ? WHERE id = ?",
+    vocabulary.transaction.bulk(
+        """UPDATE word SET prediction = column1, confidence = column2, adjusted = NULL, revision = column3
+        FROM (VALUES {}) WHERE id = column4""",
         [
             (
                 vocabulary.pack(w.prediction),

@@ -124,3 +124,10 @@ def test_the_reading_view_warns_of_disagreement(project):
     decide(project, find(project, "γέρων"), tag="n-s---fn-")
     assert warned() == ["ἐν", "ὁ", "τὸν"]
     assert reading.page(project, 1, citation="5").found == find(project, "κα-", 1).id
+
+
+def test_a_decision_on_a_replaced_edition_is_not_taken_in_silence(project):
+    word = find(project, "πρόβατα")
+    add(project, FABLE + " χαίρετε.", "fable.txt")
+    with pytest.raises(InputError, match="must be decided anew"):
+        decide(project, word)

@@ -196,3 +196,10 @@ def test_a_project_from_a_newer_version_is_refused(empty):
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(InputError, match="made by a newer workbench"):
         Project(empty.folder)
+
+
+def test_a_backup_is_made_before_a_migration(project, monkeypatch):
+    monkeypatch.setattr(database, "SCHEMA", "0002")
+    Project(project.folder)
+    with sqlite3.connect(project.folder / "before-0002.db") as copy:
+        assert copy.execute("SELECT count(*) FROM word").fetchone() == (len(stored(project)),)

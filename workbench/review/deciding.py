@@ -39,7 +39,7 @@ class Act:
 class Receipt(NamedTuple):
     words: set[int]
     refused: dict[str, str]
-    """The cause for each act that was not stored."""
+    """The cause for each act that has no effect."""
 
 
 def record(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Receipt:
@@ -49,6 +49,7 @@ def record(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Rec
         for act in acts:
             try:
                 receipt.words.update(_record(transaction, act, person))
+                _require_in_the_text(transaction, act.words)
             except InputError as error:
                 receipt.refused[act.id] = str(error)
     return receipt
@@ -58,6 +59,7 @@ def decide(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Non
     """Store all of the acts or none, and let them bear on the open words."""
     with project.database.writing() as transaction:
         words = {word for act in acts for word in _record(transaction, act, person)}
+        _require_in_the_text(transaction, [word for act in acts for word in act.words])
     influence.spread(project, words)
 
 
@@ -127,6 +129,16 @@ def _undo(transaction: Transaction, act: Act, person: Person) -> list[int]:
     )
     log.undo(transaction, entries, act.id, person.name)
     return words
+
+
+def _require_in_the_text(transaction: Transaction, words: list[int]) -> None:
+    """A browser may still show a word that an edit or a corrected edition has since retired."""
+    query = f"""SELECT f.form FROM word w JOIN text t ON t.id = w.text_id JOIN form f ON f.id = w.form_id
+        WHERE w.id {AMONG} AND (w.state = {State.RETIRED} OR t.status = '{Status.REPLACED}')"""
+    if form := transaction.value(query, among(words)):
+        raise InputError(
+            f"The text around {form} was changed meanwhile, so the word must be decided anew."
+        )
 
 
 def _refuse_second_thoughts(transaction: Transaction, words: list[int], person: Person) -> None:

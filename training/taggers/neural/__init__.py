@@ -1,5 +1,6 @@
 """The neural engine: a BiLSTM that chooses lemma and tag together among the lexicon's readings."""
 
+import os
 from pathlib import Path
 
 import torch
@@ -11,6 +12,10 @@ from training.lemmatiser import Lemmatiser
 from training.taggers import Material, Tagger
 from training.taggers.neural import network, weights
 from training.taggers.neural.tagger import NeuralTagger
+
+# oneDNN keeps a copy of the weights for each shape of batch, and hardly any shape comes twice.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "8")
 
 
 def load(folder: Path, card: Card, lexicon: Lexicon, lemmatiser: Lemmatiser) -> Tagger:

@@ -73,7 +73,7 @@ class Reader {
       Object.assign(this, { page, words: page.sentences.flat() });
       const at = this.words.findIndex(word => word.id === (page.found ?? before));
       this.at = selected === -1 ? this.words.length - 1 : at >= 0 ? at : isSame ? Math.min(this.at, this.words.length - 1) : 0;
-      this.say(this.outbox.refusals.splice(0).map(cause => `Not stored: ${cause}`).join(" "));
+      this.say(this.outbox.refusals.splice(0).map(cause => `Not applied: ${cause}`).join(" "));
       this.drawText();
     } catch (error) {
       this.say(error.status ? error.message : "The server does not answer.");

@@ -209,7 +209,7 @@ class Review {
   drawStatus() {
     const { outbox, offer } = this;
     const trouble = (outbox.problem && outbox.waiting.length && outbox.describe()) || this.failure;
-    const refusal = outbox.refusals.length > 0 && element("p.notice.error", {}, `Not stored: ${outbox.refusals.at(-1)} `, element("button", { onclick: () => ((outbox.refusals = []), this.drawStatus()) }, "Dismiss"));
+    const refusal = outbox.refusals.length > 0 && element("p.notice.error", {}, `Not applied: ${outbox.refusals.at(-1)} `, element("button", { onclick: () => ((outbox.refusals = []), this.drawStatus()) }, "Dismiss"));
     const alike = offer && element("button.offer", { onclick: () => this.acceptAlike() }, element("kbd", {}, "A"), `${offer.cases.length} like ${offer.cases.length > 1 ? "cases" : "case"} of `, greek("span", offer.form));
     this.parts.saved.textContent = trouble ? "" : outbox.describe();
     this.parts.notice.replaceChildren(...[trouble && element("p.notice.error", {}, trouble), refusal, alike].filter(Boolean));
