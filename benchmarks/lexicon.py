@@ -75,6 +75,8 @@ def guesser(data: Path) -> Iterator[tuple[str, float, float]]:
             words, vocabulary, lexicon.grammar, rhymes, Corpus(vocabulary.counts, lexicon.grammar)
         )
     )
+    # The task has as many right pairs as wrong ones, so the threshold is the share that training had.
+    threshold = np.concatenate([question.right for question in asked]).mean()
     for name, view in views.items():
         classifier = Classifier(*(parts[f"{name}_{field}"] for field in Classifier._fields))
         first, yes, no = 0, [], []
@@ -85,8 +87,6 @@ def guesser(data: Path) -> Iterator[tuple[str, float, float]]:
                 by_lemma[proposal.stem.lemma] += odd
             first += by_lemma.most_common(1)[0][0] == question.lemma.lower()
             if question.right.any() and not question.right.all():
-                # One right pair and one wrong, so the threshold is the share of right pairs in training.
-                threshold = guessing.RIGHT_SHARE
                 yes.append(chance.choice(odds[question.right].tolist()) > threshold)
                 no.append(chance.choice(odds[~question.right].tolist()) <= threshold)
         yield name, 100 * float(np.mean(yes + no)), 100 * first / len(asked)

@@ -22,8 +22,7 @@ from lexica.table import FormTable
 
 STRING, CORPUS, FULL = slice(strings.FEATURES), slice(strings.FEATURES, None), slice(None)
 """Which features a classifier sees."""
-RIGHT_SHARE = 0.08
-"""About this share of all proposals is right."""
+
 _PRACTICE_SHARE = 0.25
 _FORMS_A_LEMMA = 2
 _SMALL_CORPUS = 0.02

@@ -132,9 +132,7 @@ class Project:
     def words_at_once(self) -> int:
         """For one transaction of a long job: few while people are deciding, who must wait for it."""
         with self.database.reading() as transaction:
-            latest = transaction.value(
-                "SELECT at FROM decision WHERE how != 'imported' AND id = (SELECT max(id) FROM decision)"
-            )
+            latest = transaction.value("SELECT at FROM decision ORDER BY id DESC LIMIT 1")
         return 1500 if time.time() - (latest or 0) < 600 else 30_000
 
     def text_id(self, name: str) -> int:

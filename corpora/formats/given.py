@@ -19,7 +19,7 @@ def decoder(forms: Iterable[str]) -> Callable[[str], str]:
 
 def reading(form: str, lemma: str, tag: str, source: Source, place: str | int) -> Reading | None:
     """A file's lemma and tag as a reading. If either is blank or the tag is bad, there is none."""
-    if tag.startswith("u") and not AGDT.fault(tag):
+    if tag == AGDT.punctuation or (tag[:1] == "u" and not AGDT.fault(tag)):
         return Reading(spelling.compose(form), AGDT.punctuation)
     given, fault = _clean(lemma, tag)
     if fault:

@@ -16,6 +16,7 @@ _ROOT = re.compile(
 )
 # GLAUx leaves an editor's <additions> unescaped in this attribute.
 _ANGLED = re.compile(rb' form_original="[^"<\n]*<[^"\n]*"')
+_STRING = etree.XPath("string()")
 _LONGEST_ENTITY = 1000
 _ILLEGAL = [*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF]
 _ESCAPES = str.maketrans(
@@ -65,7 +66,9 @@ def line_of(element: Element | None) -> int:
 
 
 def text_of(element: Element | None) -> str:
-    return "" if element is None else " ".join(str(element.xpath("string()")).split())
+    if element is None:
+        return ""
+    return " ".join((str(_STRING(element)) if len(element) else element.text or "").split())
 
 
 def escape(text: str) -> str:

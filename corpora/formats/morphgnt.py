@@ -34,7 +34,6 @@ _CLASSES = {
 }
 _FEATURES = ("person", "tense", "voice", "mood", "case", "number", "gender", "degree")
 _LETTERS = {("tense", "x"): "r", ("tense", "y"): "l", ("mood", "d"): "m"}
-_cut = lru_cache(maxsize=1 << 16)(tokens.cut)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -60,8 +59,8 @@ def _rows(source: Source) -> Iterator[tuple[int, re.Match[str]]]:
 def _words(row: re.Match[str], source: Source, number: int) -> Iterator[Word]:
     _, chapter, verse, kind, parse, text, lemma = row.groups()
     citation = f"{int(chapter)}.{int(verse)}"
-    lemma = re.sub("[()]", "", lemma)  # οὕτω(ς)
-    forms = _cut(text)
+    lemma = lemma.replace("(", "").replace(")", "")  # οὕτω(ς)
+    forms = tokens.cut(text)
     for at, form in enumerate(forms, 1):
         word = Word(form, " " * (at == len(forms)), citation)
         if spelling.has_greek(form):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import cast
 
 from corpora.document import Document, Sentence, Word
 from corpora.formats import given, markup
@@ -28,13 +29,15 @@ def read(source: Source) -> Iterator[Document]:
 def _sentence(element: Element, source: Source) -> Sentence:
     words: list[Word] = []
     numbers: dict[str | None, int] = {None: 0}
-    heads = {token.get("id"): token.get("head-id") for token in element.iter("token")}
+    found = [cast(dict[str, str], dict(token.items())) for token in element.iter("token")]
+    heads = {token.get("id"): token.get("head-id") for token in found}
     written = []
-    for token in element.iter("token"):
+    for token in found:
         if not (form := " ".join(token.get("form", "").split())):
             continue
         citation, lemma = token.get("citation-part", ""), token.get("lemma", "").replace("#", "")
-        _add_marks(words, token.get("presentation-before", ""), citation)
+        if "presentation-before" in token:
+            _add_marks(words, token["presentation-before"], citation)
         tag = _tag(token.get("part-of-speech", ""), token.get("morphology", ""), lemma)
         reading = given.reading(form, lemma, tag, source, f"token {token.get('id')}")
         words.append(Word(form, "", citation, given=reading, relation=token.get("relation", "")))
@@ -53,9 +56,9 @@ def _add_marks(words: list[Word], presentation: str, citation: str) -> None:
     if words and presentation[:1].isspace():
         words[-1].after = " "
     chunks = presentation.split()
-    for chunk in chunks:
+    for number, chunk in enumerate(chunks, 1):
         words += [Word(mark, "", citation) for mark in tokens.cut(chunk)]
-        if words and (chunk is not chunks[-1] or presentation[-1].isspace()):
+        if words and (number < len(chunks) or presentation[-1].isspace()):
             words[-1].after = " "
 
 

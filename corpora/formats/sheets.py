@@ -43,13 +43,14 @@ def find_header(
 def rows(source: Source, header: Header) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows that are not blank, by column name, each with its line."""
     lines = islice(source.lines(), header.line, None)
+    columns = list(header.columns.items())
     width = max(header.columns.values()) + 1
     for number, cells in (
         _tabbed(lines) if header.separator == "\t" else _quoted(lines, header, source)
     ):
         if len(cells) < width:
             cells += [""] * width
-        row = {column: cells[at].strip() for column, at in header.columns.items()}
+        row = {column: cells[at].strip() for column, at in columns}
         if "'" in "".join(cells):
             row = {column: _unguarded(cell) for column, cell in row.items()}
         if any(row.values()):

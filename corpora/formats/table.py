@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import groupby, islice, repeat
 from typing import TYPE_CHECKING
 
 from corpora import segmentation
@@ -77,7 +77,7 @@ def _word(number: int, row: dict[str, str], source: Source, decode: Callable[[st
 def tag_of(row: dict[str, str], lemma: str) -> str:
     """A row's tag, in whichever way its columns spell it."""
     return row.get("tag") or _tag(
-        lemma, row.get("morph", ""), *[row.get(name, "") for name in AGDT.features]
+        lemma, row.get("morph", ""), *map(row.get, AGDT.features, repeat(""))
     )
 
 

@@ -1,7 +1,9 @@
 """Treebank XML, as Arethusa, the AGDT and GLAUx write it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, islice
+from typing import cast
 
 from lxml import etree
 
@@ -51,12 +53,13 @@ def _sentence(
     others: list[tuple[int, str]] = []
     numbers: dict[str, int] = {"0": 0}
     heads: dict[str, str] = {}
+    about = _attributes(element)
     for child in element:
-        is_word = name_of(child) == "word"
+        is_word = child.tag == "word" or name_of(child) == "word"
         values = _attributes(child) if is_word else {}
         heads[values.get("id", "")] = values.get("head", "")
         if is_word and "artificial" not in values and values.get("form", "").strip():
-            words.append(_word(values, element, source, decode))
+            words.append(_word(values, about, source, decode))
             numbers[values.get("id", "")] = len(words)
             if len(child):
                 others += [(-len(words), _raw(inner)) for inner in child]
@@ -74,19 +77,19 @@ def _sentence(
                 break
             head = heads.get(head, "")
         word.head = numbers.get(head) if head else None
-    extra: Extra = {"treebank": _attributes(element), "before": before, "others": others}
+    extra: Extra = {"treebank": about, "before": before, "others": others}
     return Sentence(segmentation.as_printed(words), extra)
 
 
 def _word(
-    values: dict[str, str], sentence: Element, source: Source, decode: Callable[[str], str]
+    values: dict[str, str], sentence: dict[str, str], source: Source, decode: Callable[[str], str]
 ) -> Word:
     form = decode(marks.one_line(values["form"]))
     place = f"sentence {sentence.get('id')}, word {values.get('id')}"
     reading = given.reading(
         form, decode(values.get("lemma", "")), values.get("postag", ""), source, place
     )
-    levels = [value for name, value in values.items() if name.startswith("div_") or name == "line"]
+    levels = [values[name] for name in _levels(tuple(values))]
     citation = (
         values.get("cite", "").rpartition(":")[2] or ".".join(levels) or sentence.get("subdoc", "")
     )
@@ -94,13 +97,20 @@ def _word(
         form, " ", citation, values.get("speaker", ""), given=reading, extra={"treebank": values}
     )
     word.relation = values.get("relation", "")
-    marks.note_unverified(word, values.get("predicted", ""))
+    if "predicted" in values:
+        marks.note_unverified(word, values["predicted"])
     return word
+
+
+@lru_cache(maxsize=256)
+def _levels(names: tuple[str, ...]) -> list[str]:
+    """The attributes in which GLAUx has a word's citation."""
+    return [name for name in names if name.startswith("div_") or name == "line"]
 
 
 def _attributes(element: Element, *, declare: bool = False) -> dict[str, str]:
     """With their names as a file spells them."""
-    values = {str(name): str(value) for name, value in element.items()}
+    values = cast(dict[str, str], dict(element.items()))
     if declare or "{" in "".join(values):
         spaces = {f"xmlns:{prefix}": uri for prefix, uri in element.nsmap.items() if prefix}
         prefixes = {uri: name[6:] for name, uri in spaces.items()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from corpora.document import Sentence, Word
@@ -18,6 +18,7 @@ LONGEST_TOKEN = 200
 _CHUNK = re.compile(rf"\S{{1,{LONGEST_TOKEN}}}")
 _BROKEN = re.compile(f"[{spelling.GREEK_LETTERS}\u0300-\u036f\\]][{HYPHENS}]$")
 _LABEL = re.compile("[Α-Ω]{2,12}[.:·]|[Α-Ω][α-ω]{1,3}\\.")
+_UNSPACED = STOPS | CLOSING | {","}
 _CHUNKS_AT_ONCE = 4096
 
 
@@ -44,7 +45,12 @@ def sentences(runs: Iterable[Run], report: Report, *, labels: bool = False) -> I
     segmenter = _Segmenter(report, labels=labels)
     for run in runs:
         segmenter.start(run)
-        chunks = (found[0] for found in _CHUNK.finditer(run.text))
+        is_short = len(run.text) < _CHUNKS_AT_ONCE
+        chunks = (
+            iter(_CHUNK.findall(run.text))
+            if is_short
+            else (c[0] for c in _CHUNK.finditer(run.text))
+        )
         while some := list(islice(chunks, _CHUNKS_AT_ONCE)):
             segmenter.add(some, run)
             yield from segmenter.take()
@@ -69,8 +75,8 @@ def split_at_stops(words: Iterable[Word]) -> Iterator[Sentence]:
 
 def as_printed(words: list[Word]) -> list[Word]:
     """Give words from a file of tokens their spacing and their multiword tokens."""
-    for word, following in zip(words, words[1:], strict=False):  # noqa: RUF007
-        if following.form == "," or _trails(following.form) or word.form in OPENING:
+    for word, following in pairwise(words):
+        if following.form in _UNSPACED or word.form in OPENING:
             word.after = ""
     return multiword.rejoin(words)
 

@@ -49,7 +49,8 @@ def rejoin(words: list[Word]) -> list[Word]:
     """Find the printed tokens in a file that has only their words."""
     for at in range(len(words) - 1, 0, -1):
         first, second = words[at - 1], words[at]
-        if token := _token(first.form, second.printed, second.form):
+        is_marked = second.form[0] == "-" or first.form[-1] == "-"
+        if is_marked and (token := _token(first.form, second.printed, second.form)):
             first.joined, first.span, first.after = token, 1 + second.span, ""
             second.joined, second.span = "", 0
     return words

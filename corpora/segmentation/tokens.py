@@ -1,6 +1,7 @@
 """Cutting what stands between two spaces into words and marks."""
 
 import re
+from functools import lru_cache
 
 from lexica import spelling
 from lexica.spelling import APOSTROPHES, GREEK_LETTERS, INVISIBLES, SPACING_MARKS, TICKS
@@ -31,7 +32,8 @@ _ABBREVIATIONS = {
 }  # fmt: skip
 
 
-def cut(chunk: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def cut(chunk: str) -> tuple[str, ...]:
     """The printed tokens. Single quotation marks stay on their word: `quotes` looks at those."""
     tokens: list[str] = []
     start = 0
@@ -55,7 +57,7 @@ def cut(chunk: str) -> list[str]:
         if chunk[start : start + 1] == "." and spelling.bare(token.lower()) in _ABBREVIATIONS:
             token, start = token + ".", start + 1
         tokens.append(token)
-    return tokens
+    return tuple(tokens)
 
 
 def _unclosed(word: str) -> list[str]:

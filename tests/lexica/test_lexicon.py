@@ -91,7 +91,7 @@ def test_a_lexicon_is_built_saved_and_opened(tmp_path):
 
 def test_a_damaged_lexicon_is_named(tmp_path):
     (tmp_path / "bad.npz").write_text("λόγος")
-    with pytest.raises(InputError, match="bad.npz is missing or damaged"):
+    with pytest.raises(InputError, match=r"bad\.npz is missing or damaged"):
         Lexicon.open(tmp_path / "bad.npz")
 
 

@@ -33,12 +33,14 @@ _NOT_THE_TEXT = {
 }
 _PREFERRED = ("corr", "reg", "expan", "lem", "add")
 _BLOCKS = {"p", "ab", "lg", "item", "cell", "sp", "s", "quote", "cit"}
+_INLINE = {"name", "persName", "placeName", "abbr", "expan", "ex", "unclear", "g", "add", "num"}
 _DIVISION = re.compile(r"div\d?")
 _GREEK_OR_UNSAID = ("", "greek", "gr")
 _SPACE = re.compile(r"\s")
 # In a Beta Code file, text that is not Beta Code is moved to a private plane until the rest is converted.
 _PRIVATE = 0xF0000
 _HIDE = {code: _PRIVATE + code for code in range(33, 127)}
+_HIDDEN = re.compile(f"[{chr(_PRIVATE)}-{chr(_PRIVATE + 127)}]")
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 
 
@@ -82,7 +84,7 @@ class _Walker:
             if is_betacode:
                 speaker = betacode.to_unicode(run.speaker) if "*" in run.speaker else run.speaker
                 run = run._replace(text=betacode.to_unicode(run.text), speaker=speaker)
-            yield run._replace(text=run.text.translate(_SHOW))
+            yield run._replace(text=run.text.translate(_SHOW)) if _HIDDEN.search(run.text) else run
 
     def _children(self, element: Element) -> None:
         self._text(element.text)
@@ -97,6 +99,8 @@ class _Walker:
                 self._entity(element)
         elif name in _LEFT_OUT:
             self._leave_out(name, element)
+        elif name in _INLINE:
+            self._children(element)
         elif name in ("choice", "app", "subst"):
             options = [child for child in element if name_of(child) not in ("", "note")]
             options.sort(key=lambda option: name_of(option) not in _PREFERRED)
@@ -129,12 +133,14 @@ class _Walker:
             self._text(" ")
             self._position.start_line(element)
             self._moved = True
-        brackets = ("⟨⟩" if element.get("reason") == "omitted" else "[]") * (name == "supplied")
-        self._text(brackets[:1].translate(_HIDE) or " " * (name in _BLOCKS))
+        before = after = " " if name in _BLOCKS else ""
+        if name == "supplied":
+            before, after = "⟨⟩" if element.get("reason") == "omitted" else "[]".translate(_HIDE)
+        self._text(before)
         self._nest(name, foreign, 1)
         self._children(element)
         self._nest(name, foreign, -1)
-        self._text(brackets[1:].translate(_HIDE) or " " * (name in _BLOCKS))
+        self._text(after)
         if name == "l" or speaks:
             self._flush(speaker=outer, ends_line=name == "l")
 
