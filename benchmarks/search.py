@@ -141,9 +141,9 @@ class Baselines:
                 for step in range(1, gap + 2):
                     reachable[:-step] |= holds[step:] & (sentence[step:] == sentence[:-step])
         starts = np.flatnonzero(holds)
-        frame.iloc[(starts[:_PAGE, None] + np.arange(-8, 10)).ravel() % len(frame)][
-            ["form", "lemma"]
-        ].to_numpy()
+        rows = (starts[:_PAGE, None] + np.arange(-8, 10)).ravel() % len(frame)
+        for name in ("form", "lemma"):
+            frame[name].cat.categories.take(frame[name].array.codes[rows]).tolist()
         return len(starts)
 
     def _column(self, name: str, value: str) -> np.ndarray:

@@ -76,7 +76,9 @@ class Analyser:
         splits = augment.splits(letters)
         for whole, endings in self._grammar.cuts(letters):
             cut = len(letters) - len(whole)
-            for stem, past, cost in self._stems(cut, splits, endings):
+            # Several rules may give one stem, and only the cheapest matters.
+            by_cost = sorted(self._stems(cut, splits, endings), key=lambda found: -found[2])
+            for (stem, past), cost in {(stem, past): cost for stem, past, cost in by_cost}.items():
                 as_found = Stem(whole, *stem[1:])
                 for ending in (endings.past if past else endings).get(stem.inflection, ()):
                     total, dialects = cost + extra - log(ending.share) / 2, ending.dialects
@@ -144,7 +146,12 @@ class Analyser:
     ) -> list[tuple[Stem, float]]:
         """Stems that no text has, but that follow from a known verb by rule."""
         verbs, stems = self._grammar.verbs, []
-        for inflection, stem_end, lemma_end, _, share in tail.derivations(verb, perfect=perfect):
+        shortest = self._grammar.beyond_any_verb(joined)
+        if split.preverbs and shortest > 1:
+            shortest = min(shortest, self._grammar.beyond_any_verb(verb))
+        for inflection, stem_end, lemma_end, _, share in tail.derivations(
+            verb, perfect=perfect, shortest=shortest
+        ):
             cut = -len(stem_end)
             if known := verbs.get(joined[:cut] + lemma_end):
                 found = [(lemma, 0.0) for lemma in known]
@@ -171,8 +178,14 @@ class Analyser:
 
     def _ranked(self, parses: list[_Parse]) -> list[Entry]:
         best: dict[Reading, tuple[float, int]] = {}
+        bonus = {
+            lemma: log(0.3 + (self._lemma_count(lemma) or 0)) / 2.5
+            for lemma in {p[0] for p in parses}
+        }
+        limit = min([p.cost - bonus[p.lemma] for p in parses], default=0) + _BEAM + 3.5
         for lemma, tags, dialects, cost in parses:
-            cost -= log(0.3 + (self._lemma_count(lemma) or 0)) / 2.5
+            if (cost := cost - bonus[lemma]) > limit:
+                continue
             for tag in tags:
                 # The vocative mostly looks like the nominative, and the dual is rare.
                 total = cost + 1.5 * (tag[7] == "v") + 2 * (tag[2] == "d")

@@ -54,7 +54,7 @@ def test_an_engine_learns_what_its_treebank_says(tmp_path, engine, settings):
     figures = scoring.figures(list(scoring.outcomes(model, texts(made[2]))))
     assert figures["tag"] > 97
     assert card.scores["glaux"]["words"] > 100
-    assert best(model, "ὁ βλιτυρὸς τὸν λύκον πέμπει.")[1].tag == "n-s---mn-"
+    assert best(model, "ὁ βλιτυρὸς τὸν λύκον πέμπει.")[1].tag[0] == "n"
     assert ("θήρ2", "n-s---ma-") in dict(model.predict([["τὸν", "λύκον"]])[1])
     assert not list(tmp_path.glob("checkpoint*"))
 

@@ -6,7 +6,7 @@ import pytest
 from corpora.store.tables import Action
 from lexica.errors import InputError
 from lexica.readings import Reading
-from tests.helpers import add, decide, find, source, stored, treebank
+from tests.helpers import FABLE, add, decide, find, source, stored, treebank
 from training.taggers.neural import course
 from workbench import lexicon_editing, lookups, retraining, simulation, versions
 from workbench.project import Project
@@ -145,7 +145,9 @@ def test_retraining_learns_a_projects_habits_and_rolls_back(empty):
 
 
 def test_a_worse_version_is_not_activated(empty, monkeypatch):
-    add(empty, treebank(60), "a.conllu", verified=True)
+    add(empty, " ".join(FABLE.replace(".", f" {word}.") for word in ("νῦν", "τότε", "πάλιν")))
+    words = stored(empty)
+    deciding.decide(empty, [Act(Action.DECIDE, [w.id for w in words], [w.reading for w in words])])
     monkeypatch.setattr(course, "TUNING", course.Plan(epochs=1, batch=100, rate=0.5, dropout=0.9))
     assert (retraining.retrain(empty).is_active, empty.version) == (False, "shipped")
 
