@@ -66,17 +66,14 @@ def engines(data: Path) -> Iterator[list[object]]:
 def others(data: Path) -> Iterator[list[object]]:
     examples = [example for text in common.texts(data, "test") for example in text.examples]
     gold = [reading for example in examples for reading in example.readings]
-    for peer in ("spacy", "udpipe"):
-        if not peers.train(peer, data):
-            yield [peer, "did not train within an hour", "", ""]
-            continue
-        predicted = peers.predict(peer, [example.forms for example in examples])
-        outcomes = [
-            scoring.Outcome("", "", right, [Ranked(Reading(*given), 1)])
-            for right, given in zip(gold, predicted, strict=True)
-            if right and right.tag != AGDT.punctuation
-        ]
-        yield [peer, *(scoring.figures(outcomes)[name] for name in FIGURES[:3])]
+    peers.train(data)
+    predicted = peers.predict([example.forms for example in examples])
+    outcomes = [
+        scoring.Outcome("", "", right, [Ranked(Reading(*given), 1)])
+        for right, given in zip(gold, predicted, strict=True)
+        if right and right.tag != AGDT.punctuation
+    ]
+    yield ["spaCy", *(scoring.figures(outcomes)[name] for name in FIGURES[:3])]
 
 
 def ud_perseus(data: Path) -> Iterator[list[object]]:

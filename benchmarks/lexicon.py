@@ -1,5 +1,6 @@
 """The analyser beside Morpheus, the guesser, the paradigms, and the speed of look-up."""
 
+import gc
 import random
 import re
 import time
@@ -144,6 +145,7 @@ def speed(data: Path) -> Iterator[tuple[str, int]]:
     random.Random(0).shuffle(new)
     for key in new[:600]:  # the grammar's tables are made on first use
         lexicon.find(key)
+    gc.freeze()  # the treebanks above are no part of the job
     for name, job, items in (
         ("known words looked up a second", lexicon.lookup, known),
         ("unseen forms analysed a second", lexicon.analyser.analyse, new[600::2]),

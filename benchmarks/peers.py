@@ -1,11 +1,10 @@
-"""spaCy and UDPipe 1, trained on our training data in an environment of their own.
+"""spaCy, trained on our training data in an environment of its own.
 
 Run as a script, this is the part that lives in that environment.
 """
 
 import json
 import lzma
-import resource
 import subprocess
 import sys
 import venv
@@ -13,35 +12,30 @@ from pathlib import Path
 
 CACHE = Path(__file__).parent / ".cache"
 PYTHON = CACHE / "peers" / "bin" / "python"
-SPACY, UDPIPE = CACHE / "spacy" / "model-best", CACHE / "udpipe.model"
-_AN_HOUR = 3600
+SPACY = CACHE / "spacy" / "model-best"
 
 
 def command(*arguments: object) -> list[str]:
     if not PYTHON.exists():
         venv.create(PYTHON.parents[1], with_pip=True)
         subprocess.run(
-            [PYTHON, "-m", "pip", "install", "-q", "spacy~=3.8", "click", "ufal.udpipe~=1.4"],
+            [PYTHON, "-m", "pip", "install", "-q", "spacy~=3.8", "click"],
             check=True,
         )
     return [str(part) for part in (PYTHON, __file__, *arguments)]
 
 
-def train(peer: str, data: Path) -> bool:
-    """Whether the peer is there to be measured. A trained one is kept for the next run."""
-    tried = CACHE / f"{peer}.tried"
-    if not tried.exists():
-        subprocess.run(
-            command(f"train_{peer}", data / "treebank"), stdout=sys.stderr, check=peer == "spacy"
-        )
-        tried.touch()
-    return (SPACY if peer == "spacy" else UDPIPE).exists()
+def train(data: Path) -> None:
+    """A trained model is kept for the next run."""
+    if not (done := CACHE / "spacy.trained").exists():
+        subprocess.run(command("train_spacy", data / "treebank"), stdout=sys.stderr, check=True)
+        done.touch()
 
 
-def predict(peer: str, sentences: list[list[str]]) -> list[list[str]]:
+def predict(sentences: list[list[str]]) -> list[list[str]]:
     """The lemma and tag of every token."""
     done = subprocess.run(
-        command(f"predict_{peer}"),
+        command("predict_spacy"),
         input=json.dumps(sentences),
         capture_output=True,
         text=True,
@@ -98,44 +92,6 @@ def tag_spacy(path: str, processes: str) -> None:
         sys.stdout.write(
             "".join([f"{token.text}\t{token.lemma_}\t{token.tag_}\n" for token in doc])
         )
-
-
-def train_udpipe(folder: str) -> None:
-    from ufal import udpipe
-
-    resource.setrlimit(resource.RLIMIT_CPU, (_AN_HOUR, _AN_HOUR))
-    sets = [_for_udpipe(_rows(Path(folder, f"{name}.conllu.xz"))) for name in ("train", "dev")]
-    error = udpipe.ProcessingError()
-    options = "use_feats=0;provide_feats=0"
-    UDPIPE.write_bytes(
-        udpipe.Trainer.train("morphodita_parsito", *sets, "none", options, "none", error)
-    )
-
-
-def predict_udpipe() -> None:
-    from ufal import udpipe
-
-    model = udpipe.Model.load(str(UDPIPE))
-    found = []
-    for sentence in _for_udpipe(
-        [[["", form, "", "", ""] for form in s] for s in json.load(sys.stdin)]
-    ):
-        model.tag(sentence, model.DEFAULT)
-        found += [(word.lemma, word.xpostag) for word in list(sentence.words)[1:]]
-    print(json.dumps(found))
-
-
-def _for_udpipe(sentences: list[list[list[str]]]) -> object:
-    from ufal import udpipe
-
-    converted = udpipe.Sentences()
-    for rows in sentences:
-        sentence = udpipe.Sentence()
-        for row in rows:
-            word = sentence.addWord(row[1])
-            word.lemma, word.upostag, word.xpostag = row[2:5]
-        converted.append(sentence)
-    return converted
 
 
 if __name__ == "__main__":

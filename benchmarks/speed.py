@@ -23,7 +23,7 @@ _READ_WORDS = 100_000
 
 def tagging(data: Path) -> Iterator[list[object]]:
     """From bytes to bytes, start included, both on all the cores."""
-    peers.train("spacy", data)
+    peers.train(data)
     cores, million = len(os.sched_getaffinity(0)), common.raw_text(data, 1_000_000)
     held_out = [
         s

@@ -21,6 +21,7 @@ _VARIANT = 3.0
 _NOT_ATTIC = 0.7
 _BEAM = 7.0
 _STRAIGHTFORWARD = 2.5
+_PLAIN = 1.6
 
 
 class _Parse(NamedTuple):
@@ -45,7 +46,10 @@ class Analyser:
         letters = accents.skeleton(key)
         if len(letters) > LONGEST_WORD:
             return [], False
-        parses = list(self._parse(letters, accents.accent_of(key)))
+        accent = accents.accent_of(key)
+        parses = list(self._parse(letters, accent, by_rule=False))
+        if not any(p.cost < _PLAIN and self._lemma_count(p.lemma) for p in parses):
+            parses = list(self._parse(letters, accent))
         for whole in respelling.restorations(key):
             found = list(self._as_listed(whole, 0, 0))
             parses += found or self._parse(whole, NO_ACCENT, extra=1.0)
@@ -70,14 +74,19 @@ class Analyser:
             rare = 0.0 if entry.occurrences else 1.0
             yield _Parse(entry.lemma, [entry.tag], dialects or entry.dialects, cost + rare)
 
-    def _parse(self, letters: str, accent: Accent, extra: float = 0.0) -> Iterator[_Parse]:
+    def _parse(
+        self, letters: str, accent: Accent, extra: float = 0.0, *, by_rule: bool = True
+    ) -> Iterator[_Parse]:
+        """Without `by_rule` only the stems that the grammar lists are tried, which is much faster."""
         if spelling.ELISION in letters:
             return
         splits = augment.splits(letters)
         for whole, endings in self._grammar.cuts(letters):
             cut = len(letters) - len(whole)
             # Several rules may give one stem, and only the cheapest matters.
-            by_cost = sorted(self._stems(cut, splits, endings), key=lambda found: -found[2])
+            by_cost = sorted(
+                self._stems(cut, splits, endings, by_rule), key=lambda found: -found[2]
+            )
             for (stem, past), cost in {(stem, past): cost for stem, past, cost in by_cost}.items():
                 as_found = Stem(whole, *stem[1:])
                 for ending in (endings.past if past else endings).get(stem.inflection, ()):
@@ -98,23 +107,23 @@ class Analyser:
                     yield _Parse(lemma, [entry.tag], entry.dialects, cost + extra + 1.5)
 
     def _stems(
-        self, cut: int, splits: list[Split], tail: Tail
+        self, cut: int, splits: list[Split], tail: Tail, by_rule: bool
     ) -> Iterator[tuple[Stem, bool, float]]:
         """The stems that may stand before the tail, each with whether it shows an augment, and a cost."""
         for split in splits if tail.is_verbal else splits[:1]:
             if len(split.verb) <= cut:
                 continue
             verb = split.verb[: len(split.verb) - cut]
-            for stem, cost in self._stems_of(split, verb, tail, plain=False):
+            for stem, cost in self._stems_of(split, verb, tail, by_rule, plain=False):
                 yield stem, stem.augmented, cost
             for letters in augment.unaugmented(verb) if tail.past else ():
                 for stem, cost in (
-                    self._stems_of(split, letters, tail, plain=True) if letters else ()
+                    self._stems_of(split, letters, tail, by_rule, plain=True) if letters else ()
                 ):
                     yield stem, True, cost
 
     def _stems_of(
-        self, split: Split, verb: str, tail: Tail, *, plain: bool
+        self, split: Split, verb: str, tail: Tail, by_rule: bool, *, plain: bool
     ) -> list[tuple[Stem, float]]:
         """`plain` says that an augment has been taken off, so the ending must be a past one."""
         classes = tail.past if plain else tail
@@ -131,6 +140,8 @@ class Analyser:
             if stem.kinds == "v" and stem.inflection in classes and not (plain and stem.augmented):
                 lemma, cost = self._compound(split, stem.lemma)
                 found.append((stem._replace(lemma=lemma), cost + 1 / (1 + stem.weight)))
+        if not by_rule:
+            return found
         if tail.is_verbal or "verb_adj1" in tail or "verb_adj2" in tail:
             found += self._derived(split, verb, joined, tail, perfect=False)
         for simple in augment.unreduplicated(verb) if tail.is_perfect else ():

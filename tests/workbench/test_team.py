@@ -79,6 +79,9 @@ def test_two_people_are_never_handed_the_same_word(project):
             for word in words
         ]
     assert len(handed) == len(set(handed)) == 80
+    decide(project, word := next(w for w in stored(project) if w.id == handed[0]), person=people[0])
+    with project.database.reading() as transaction:
+        assert work.free(transaction, people[1], [word.id]) == []
 
 
 def test_assignments(project):

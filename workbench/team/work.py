@@ -9,7 +9,7 @@ from sqlmodel import select
 
 from corpora.store import log, texts
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import Assignment
+from corpora.store.tables import Assignment, State
 from lexica.errors import InputError
 from workbench.project import Project
 from workbench.team.people import OWNER, Person, Role
@@ -99,6 +99,12 @@ def free(transaction: Transaction, person: Person, word_ids: Sequence[int]) -> l
     )
     share = transaction.setting("double", 0) if person.role == Role.ANNOTATOR else 0
     taken = {word for word, others in holders if others > is_doubled(word, share)}
+    # A word may have been decided, and so let go, since the caller found it open.
+    taken.update(
+        transaction.column(
+            f"SELECT id FROM word WHERE id {AMONG} AND state = {State.VERIFIED}", among(word_ids)
+        )
+    )
     return [word for word in word_ids if word not in taken]
 
 

@@ -52,7 +52,7 @@ class Plan:
 
 
 TUNING = Plan(epochs=8, batch=2000, rate=5e-4, dropout=0.15, string_rate=3.0, decay=1.0)
-_TUNING_TOKENS = 150_000
+_TUNING_TOKENS = 100_000
 _KEPT = 0.6
 
 
