@@ -45,16 +45,14 @@ def rows(source: Source, header: Header) -> Iterator[tuple[int, dict[str, str]]]
     lines = islice(source.lines(), header.line, None)
     columns = list(header.columns.items())
     width = max(header.columns.values()) + 1
-    for number, cells in (
-        _tabbed(lines) if header.separator == "\t" else _quoted(lines, header, source)
-    ):
+    for number, cells in _records(lines, header, source):
         if len(cells) < width:
             cells += [""] * width
         row = {column: cells[at].strip() for column, at in columns}
         if "'" in "".join(cells):
             row = {column: _unguarded(cell) for column, cell in row.items()}
         if any(row.values()):
-            yield header.line + number, row
+            yield number, row
 
 
 def write(header: Sequence[str], table: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -76,33 +74,36 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _tabbed(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """Pyrrha escapes with backslashes and spreadsheets quote, but a lone " is a token in both."""
-    for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
-        yield number, [_unquoted(cell) for cell in cells] if '"' in line or "\\" in line else cells
+def _records(
+    lines: Iterable[str], header: Header, source: Source
+) -> Iterator[tuple[int, list[str]]]:
+    """With tabs, Pyrrha escapes with backslashes and spreadsheets quote, but a lone " is a token in both."""
+    numbered = enumerate(lines, header.line + 1)
+    for number, line in numbered:
+        cells = line.split(header.separator)
+        if header.separator == "\t" and not ('"' in line and any(map(_is_unclosed, cells))):
+            cells = list(map(_unquoted, cells)) if '"' in line or "\\" in line else cells
+        elif '"' in line:
+            # The reader takes as many more lines as the record has.
+            record = (f"{text}\n" for text in chain([line], (text for _, text in numbered)))
+            try:
+                cells = next(
+                    csv.reader(
+                        record, delimiter=header.separator, skipinitialspace=True, strict=True
+                    )
+                )
+            except csv.Error as error:
+                raise source.error(
+                    f"a quotation mark is left open or out of place ({error}).", number
+                ) from None
+        yield number, cells
+
+
+def _is_unclosed(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] == '"' and cell.count('"') % 2 == 1
 
 
 def _unquoted(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         return cell[1:-1].replace('""', '"')
     return _BACKSLASHED.sub(r"\1", cell)
-
-
-def _quoted(
-    lines: Iterable[str], header: Header, source: Source
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        (f"{line}\n" for line in lines),
-        delimiter=header.separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    start = 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        cause = f"a quotation mark is left open or out of place ({error})."
-        raise source.error(cause, header.line + start) from None

@@ -128,6 +128,7 @@ def test_input_past_the_limit_is_refused(monkeypatch):
         + "\n,,\n".join(",".join(f'"{cell}"' for cell in row) for row in ROWS).replace(
             "form", " Token "
         ),
+        'form\tlemma\ttag\tnote\nὁ\tὁ\tl-s---mn-\t"two\nlines\tand a tab"\nἵππος\tἵππος\tn-s---mn-\n.\t.\tu--------',
         "token_reference\tform\tlemma\tPOS\tmorph\n1\tὁ\tὁ\tl\t-s---mn-\n1\tἵππος\tἵππος\tn\tn-s---mn-\n1\t.\t.\tu\t--------",
         "form\tlemma\tpos\tnum\tgend\tcase\nὁ\tὁ\tl\ts\tm\tn\nἵππος\tἵππος\tnoun\tsingular\tmasculine\tnominative\n.\t.\tu\t-\t-\t-",
         "form\tlemma\tupos\tfeats\nὁ\tὁ\tDET\tCase=Nom|Gender=Masc|Number=Sing\nἵππος\tἵππος\tNOUN\tCase=Nom|Gender=Masc|Number=Sing\n.\t.\tPUNCT\t_",
