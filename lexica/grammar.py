@@ -79,7 +79,8 @@ class Tail(dict[str, list[Ending]]):
 
     def derivations(self, stem: str, *, perfect: bool, shortest: int = 1) -> list[Derivation]:
         """The rules by which a stem before this tail may come from a lemma."""
-        rules, found = self._rules[perfect], []
+        rules = self._rules[perfect]
+        found: list[Derivation] = []
         for length in range(max(shortest, 1), min(len(stem), LONGEST_STEM_END) + 1):
             found += rules.get(stem[-length:], ())
         return found

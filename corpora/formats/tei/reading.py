@@ -135,7 +135,8 @@ class _Walker:
             self._moved = True
         before = after = " " if name in _BLOCKS else ""
         if name == "supplied":
-            before, after = "⟨⟩" if element.get("reason") == "omitted" else "[]".translate(_HIDE)
+            brackets = "⟨⟩" if element.get("reason") == "omitted" else "[]".translate(_HIDE)
+            before, after = brackets[0], brackets[1]
         self._text(before)
         self._nest(name, foreign, 1)
         self._children(element)
