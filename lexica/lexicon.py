@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from lexica import arrays, spelling
+from lexica import arrays, respelling, spelling
 from lexica.additions import Additions
 from lexica.analyser import Analyser
 from lexica.conventions import Conventions
@@ -26,6 +26,7 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent / "data" / "lexicon.npz"
 _MOST_GUESSES = 4
 _KNOWN_LEMMA = 4
+_COMMON = 30
 
 
 class Match(IntEnum):
@@ -118,6 +119,8 @@ class Lexicon:
         entries = analysed + [
             Entry(e.lemma, e.tag, plausibility=0.1 * bool(analysed) or 1) for e in loose
         ]
+        if not sure and not capital and not loose:
+            entries += self._mended(key)
         if not sure or capital:
             entries += self._translated(
                 self._guesses(key, capital=capital, weight=0.1 if sure else 1)
@@ -185,6 +188,23 @@ class Lexicon:
     def _spelt(self, letters: str) -> list[Entry]:
         keys = dict.fromkeys([*self.table.spellings(letters), *self.additions.spellings(letters)])
         return [entry for key in keys for entry in self.listed(key)]
+
+    def _mended(self, key: str) -> list[Entry]:
+        """The readings of the commonest word that the key could be a slip of the pen for."""
+        near = (
+            self._spelt(letters)
+            for letters in respelling.slips(spelling.bare(key))
+            if self.table.is_spelt(letters)
+        )
+        best = max(
+            near, key=lambda entries: sum(entry.occurrences for entry in entries), default=[]
+        )
+        total = sum(entry.occurrences for entry in best)
+        return [
+            Entry(e.lemma, e.tag, source=Source.GUESSED, plausibility=e.occurrences / total)
+            for e in best
+            if total >= _COMMON and e.occurrences > total / 30
+        ]
 
     def _guesses(self, key: str, *, capital: bool, weight: float) -> list[Entry]:
         # A guess at a lemma that the lexicon has is a form that the grammar failed to make.

@@ -7,6 +7,8 @@ from lexica import accents, spelling
 from lexica.readings import Dialect
 from lexica.spelling import ELISION, ROUGH, SMOOTH, SUBSCRIPT
 
+_ALPHABET = "αβγδεζηθικλμνξοπρστυφχψω"
+_SHORT_WORD = 6
 _ELIDED = ("α", "ε", "ο", "ι", "αι")
 _UNASPIRATED = {"χθ": "κτ", "φθ": "πτ", "θ": "τ", "φ": "π", "χ": "κ"}
 # The vowel of a crasis, and what the second word may have begun with.
@@ -74,6 +76,16 @@ def variants(letters: str) -> Iterator[tuple[str, int]]:
     # Movable nu.
     if letters.endswith(("εν", "σιν", "ξιν", "ψιν")):
         yield letters[:-1], 0
+
+
+def slips(letters: str) -> Iterator[str]:
+    """What bare letters would be with one dropped, swapped or, in a short word, changed or added."""
+    for at in range(len(letters) + 1):
+        before, after = letters[:at], letters[at:]
+        if after:
+            yield from (before + after[1:], before + after[1:2] + after[0] + after[2:])
+        for letter in _ALPHABET if len(letters) <= _SHORT_WORD else ():
+            yield from (before + letter + after, before + letter + after[1:])
 
 
 def _unelided(letters: str) -> list[str]:

@@ -86,6 +86,9 @@ class FormTable:
         """The keys whose bare letters these are."""
         return [both[len(letters) + 1 :] for both in self._spellings.keys(f"{letters} ")]
 
+    def is_spelt(self, letters: str) -> bool:
+        return bool(self._spellings.keys(letters + " "))
+
     def keys_of(self, lemma: str) -> list[str]:
         if lemma not in self.lemma_counts:
             return []

@@ -48,6 +48,15 @@ def test_a_reading_says_where_it_came_from(lexicon):
     assert "epic" in dialect_names(lexicon.lookup("λόγοιο").entries[0].dialects)
 
 
+@pytest.mark.parametrize(
+    ("slip", "lemma"), [("τοῦτξο", "οὗτος"), ("ἀνθρπώων", "ἄνθρωπος"), ("πλόις", "πόλις")]
+)
+def test_a_slip_of_the_pen_is_offered_the_common_word(lexicon, slip, lemma):
+    assert lemma in [
+        entry.lemma for entry in lexicon.lookup(slip).entries if entry.source == "guessed"
+    ]
+
+
 def test_unaccented_forms_are_found_and_said_to_be(lexicon):
     entries, match = lexicon.lookup("ΣΤΡΑΤΗΓΟΝ")
     assert (entries[0].lemma, match) == ("στρατηγός", Match.IGNORING_ACCENTS)
