@@ -49,7 +49,7 @@ def test_a_reading_says_where_it_came_from(lexicon):
 
 
 @pytest.mark.parametrize(
-    ("slip", "lemma"), [("τοῦτξο", "οὗτος"), ("ἀνθρπώων", "ἄνθρωπος"), ("πλόις", "πόλις")]
+    ("slip", "lemma"), [("τοῦτξο", "οὗτος"), ("ἀνθρπώων", "ἄνθρωπος"), ("πόλςι", "πόλις")]
 )
 def test_a_slip_of_the_pen_is_offered_the_common_word(lexicon, slip, lemma):
     assert lemma in [
