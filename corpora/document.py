@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from lexica.readings import Reading
 
+SCHEMES = ("genre", "dialect")
 Extra = dict[str, Any]
 """What a file says that we have no field for, as JSON values under names of the format's own."""
 
@@ -16,6 +17,11 @@ class Ranked(NamedTuple):
 
 
 Prediction = Sequence[Ranked]
+MOST_SURE = 0.99
+"""Of a model's arc or name. A confidence of 1 is a person's decision."""
+KINDS = {"PERS": "person", "LOC": "place", "GRP": "people"}
+ENTITIES = ("", *(f"{place}-{kind}" for kind in KINDS for place in "BI"))
+"""A word is no name, or begins one, or is inside one."""
 
 
 @dataclass(slots=True)
@@ -43,6 +49,10 @@ class Word:
     decided: Reading | None = None
     id: int | None = None
     """Permanent, once the word is stored in a project."""
+    tree_confidence: float | None = None
+    """Of head and relation. None if they are the file's own, or if there are none."""
+    entity: str = ""
+    entity_confidence: float | None = None
 
     @property
     def printed(self) -> str:
@@ -67,6 +77,11 @@ class Sentence:
     extra: Extra | None = None
 
     @property
+    def has_own_tree(self) -> bool:
+        """Whether its file gave it one, which no parser replaces."""
+        return any(w.head is not None and w.tree_confidence is None for w in self.words)
+
+    @property
     def text(self) -> str:
         return "".join(
             [(w.form if w.span == 1 else w.joined) + (w.after and " ") for w in self.words]
@@ -87,6 +102,11 @@ class Document:
     def without_annotation(self) -> "Document":
         """The same tokens, for tagging afresh. Treebank XML keeps its trees in `extra`."""
         return replace(self, sentences=map(_unannotated, self.sentences))
+
+    @property
+    def classes(self) -> dict[str, str]:
+        """Its genre and its dialect, as far as its file gives them."""
+        return dict(self.extra.get("classes", {}))
 
     def words(self) -> Iterator[Word]:
         return (word for sentence in self.sentences for word in sentence.words)
@@ -114,7 +134,8 @@ def _unannotated(sentence: Sentence) -> Sentence:
     if sentence.extra:
         sentence.extra.pop("empty", None)
     for word in sentence.words:
-        word.given, word.head, word.relation = None, None, ""
+        word.given, word.head, word.relation, word.entity = None, None, "", ""
+        word.tree_confidence = word.entity_confidence = None
         if word.extra:
             word.extra.pop("conllu", None)
     return sentence

@@ -20,7 +20,7 @@ from lexica.grammar import Grammar
 from lexica.guesser import Guesser
 from lexica.readings import Entry, Reading, Source, either_dialect
 from lexica.table import FormTable
-from lexica.translation import CONVENTIONS, OURS, Translation
+from lexica.translation import CONVENTIONS, OURS, PERSEUS, UD, Translation
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "data" / "lexicon.npz"
@@ -53,6 +53,7 @@ class Lexicon:
     additions: Additions = field(default_factory=Additions)
     left_out: Counts | None = None
     translation: Translation | None = None
+    conventions: str = OURS
 
     @classmethod
     def of(cls, parts: arrays.Arrays) -> "Lexicon":
@@ -73,13 +74,15 @@ class Lexicon:
     def documents(self) -> Collection[str]:
         """The names of the documents that were counted."""
         parts = self.translation.parts if self.translation else self.parts
-        return set(arrays.to_json(parts["documents"]))
+        return set() if self.conventions == UD else set(arrays.to_json(parts["documents"]))
 
     def in_conventions(self, name: str) -> "Lexicon":
         """The lexicon with the tags and lemmas of one of `CONVENTIONS`."""
         if name not in CONVENTIONS:
             raise InputError(f"“{name}” are no conventions. Choose from: {', '.join(CONVENTIONS)}.")
-        return replace(self, translation=None if name == OURS else Translation(self.parts))
+        table = FormTable.compile({}) if name == UD else self.table
+        translation = Translation(self.parts) if name == PERSEUS else None
+        return replace(self, table=table, translation=translation, conventions=name)
 
     def morpheus_conventions(self) -> Conventions:
         """What brings further output of Morpheus into this lexicon's conventions."""
@@ -112,8 +115,8 @@ class Lexicon:
         if not spelling.has_greek(key):
             return Found(self.listed(key), Match.EXACT if self.listed(key) else Match.NONE)
         loose = _pool(e for letters in spelling.bare_variants(key) for e in self._spelt(letters))
-        if loose and not spelling.has_accent(key):
-            return Found(loose, Match.IGNORING_ACCENTS)
+        if (loose and not spelling.has_accent(key)) or self.conventions == UD:
+            return Found(loose, Match.IGNORING_ACCENTS if loose else Match.NONE)
         analysed, sure = self.analyser.analyse(key)
         analysed = self._translated(analysed)
         entries = analysed + [

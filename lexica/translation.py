@@ -11,7 +11,8 @@ from lexica.readings import Entry, Reading
 from lexica.table import FormTable
 from lexica.tagset import ABSENT
 
-OURS, PERSEUS = CONVENTIONS = ("glaux", "agdt")
+OURS, PERSEUS, UD = CONVENTIONS = ("glaux", "agdt", "ud")
+"""In the last, a model has the tags of its own treebank, and no use for our lexicon."""
 _PREFIX = "agdt_"
 
 

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.readings import Reading
-from lexica.tagset import AGDT
+from lexica.tagset import AGDT, UNIVERSAL
 
 _UPOS = {
     "n": "NOUN", "v": "VERB", "a": "ADJ", "p": "PRON", "l": "DET", "d": "ADV", "r": "ADP",
@@ -36,6 +36,9 @@ PARTICLES = frozenset({"γάρ", "μέν", "οὖν", "ἄν", "δή", "γε", "
 
 def from_reading(reading: Reading) -> tuple[str, str]:
     """UPOS and FEATS."""
+    if tagset.of(reading.tag) is UNIVERSAL:
+        upos, _, feats = reading.tag.partition("|")
+        return upos, feats or "_"
     upos, feats = _from_tag(reading.tag)
     return "PROPN" if upos == "NOUN" and spelling.is_capitalised(reading.lemma) else upos, feats
 

@@ -24,6 +24,8 @@ class Card:
     scores: dict[str, dict[str, float]] = field(default_factory=dict)
     """On held-out words, for each of the conventions that it knows."""
     calibration: dict[str, list[list[float]]] = field(default_factory=dict)
+    parser: dict[str, Any] = field(default_factory=dict)
+    """The settings of its parser, if it has one."""
     licence: str = "CC BY-NC-SA 4.0"
     parent: str = ""
     created: str = ""

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.counts import Counts
 from lexica.readings import Reading
 from lexica.spelling import shared_length
 
 _LONGEST_SUFFIX = 5
 _MANY_FORMS = 20_000
+_CAPITALISED = {"agdt": ("noun", "adjective"), "ud": ("proper noun", "other")}
 
 
 class Lemmatiser:
@@ -26,22 +27,29 @@ class Lemmatiser:
                 lemma = spelling.headword(lemma).lower()
                 shared = shared_length(key, lemma)
                 for length in range(len(key) - shared, min(len(key), _LONGEST_SUFFIX) + 1):
-                    votes[_context(key, tag, length)][len(key) - shared, lemma[shared:]] += 1
+                    for about in _levels(tag):
+                        votes[_context(key, about, length)][len(key) - shared, lemma[shared:]] += 1
         least = 2 if len(counts.gold) > _MANY_FORMS else 1
         best = {context: edits.most_common(1)[0] for context, edits in votes.items()}
         return cls({context: edit for context, (edit, count) in best.items() if count >= least})
 
     def reading(self, key: str, tag: str, listed: Sequence[Reading], *, capital: bool) -> Reading:
         """A listed lemma of the same part of speech if there is one, and otherwise a new one."""
+        pos = tagset.words(tag)["pos"]
         for lemma, other in listed:
-            if other[0] == tag[0]:
+            if tagset.words(other)["pos"] == pos:
                 return Reading(lemma, tag)
-        lemma = key
-        for length in range(min(len(key) - 1, _LONGEST_SUFFIX), -1, -1):
-            if rule := self.rules.get(_context(key, tag, length)):
-                lemma = key[: len(key) - rule[0]] + rule[1]
-                break
-        return Reading(spelling.capitalise(lemma) if capital and tag[0] in "na" else lemma, tag)
+        lengths = range(min(len(key) - 1, _LONGEST_SUFFIX), -1, -1)
+        rules = (self.rules.get(_context(key, about, n)) for n in lengths for about in _levels(tag))
+        dropped, added = next(filter(None, rules), (0, ""))
+        lemma = key[: len(key) - dropped] + added
+        keeps_capital = capital and pos in _CAPITALISED[tagset.of(tag).name]
+        return Reading(spelling.capitalise(lemma) if keeps_capital else lemma, tag)
+
+
+def _levels(tag: str) -> list[str]:
+    """The tag, and for one with named features its part of speech too, as such tags are many."""
+    return list(dict.fromkeys([tag, tag.partition("|")[0]]))
 
 
 def _context(key: str, tag: str, length: int) -> str:

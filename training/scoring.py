@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora.document import Prediction
-from lexica import spelling
+from corpora.document import Prediction, Sentence, Word
+from lexica import spelling, tagset
 from lexica.arrays import Array
 from lexica.lexicon import Lexicon
 from lexica.readings import Reading
-from lexica.tagset import ABSENT, AGDT
 from training.models import CHOICES, Model
 from training.treebanks import Text
 
@@ -39,7 +38,7 @@ def outcomes(model: Model, texts: Iterable[Text], choices: int = CHOICES) -> Ite
             words = (pair for e in examples for pair in zip(e.forms, e.readings, strict=True))
             predictions = model.predict([example.forms for example in examples], choices)
             for (form, gold), prediction in zip(words, predictions, strict=True):
-                if gold and gold.tag != AGDT.punctuation:
+                if gold and not tagset.is_punctuation(gold.tag):
                     yield Outcome(text.name, form, gold, prediction)
 
 
@@ -77,18 +76,34 @@ def calibration_bins(of: Sequence[Outcome]) -> list[tuple[float, float, int]]:
 
 def by_feature(of: Sequence[Outcome]) -> dict[str, float]:
     """The accuracy of each feature, over the words that have it in the gold."""
-    return {
-        feature: _percent(o.gold.tag[at] == o.best.tag[at] for o in having)
-        for at, feature in enumerate(AGDT.features)
-        if (having := [o for o in of if o.gold.tag[at] != ABSENT])
-    }
+    right: dict[str, list[bool]] = {}
+    for outcome in of:
+        given = tagset.words(outcome.best.tag)
+        for feature, value in tagset.words(outcome.gold.tag).items():
+            right.setdefault(feature, []).append(given.get(feature) == value)
+    return {feature: _percent(values) for feature, values in right.items()}
+
+
+def attachment(model: Model, texts: Iterable[Text]) -> dict[str, float]:
+    """The percentages of words with the right head, and with the right relation too."""
+    examples = [e for text in texts for e in text.examples if e.has_tree]
+    parsed = model.tag((Sentence(list(map(Word, e.forms))) for e in examples), 1, parse=True)
+    pairs = [
+        (word.head == head, word.relation == relation)
+        for e, sentence in zip(examples, parsed, strict=True)
+        for word, gold, head, relation in zip(sentence.words, *e[1:], strict=True)
+        if head is not None and not (gold and tagset.is_punctuation(gold.tag))
+    ]
+    if not pairs:
+        return {}
+    return {"uas": _percent(head for head, _ in pairs), "las": _percent(map(all, pairs))}
 
 
 def confusions(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str, str, int]]:
     """Feature, right value, predicted value and count, from pairs of right and predicted tag."""
     counts: Counter[tuple[str, str, str]] = Counter()
     for (right, predicted), times in Counter(pairs).items():
-        wanted, given = AGDT.words(right), AGDT.words(predicted)
+        wanted, given = tagset.words(right), tagset.words(predicted)
         # With the part of speech wrong, the other differences mostly just follow from that.
         for feature in ["pos"] if wanted["pos"] != given["pos"] else wanted | given:
             if wanted.get(feature) != given.get(feature):

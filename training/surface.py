@@ -1,20 +1,41 @@
 """What can be told from a token's characters, whatever the engine."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from corpora.document import Prediction, Ranked
 from lexica import spelling
 from lexica.readings import Reading
-from lexica.tagset import AGDT
+from lexica.tagset import AGDT, UNIVERSAL
+from lexica.translation import UD
 
 # The treebanks have no other marks, so quotation marks and the like would only mislead an engine.
 _CONTEXT_MARKS = frozenset(",.·;—()")
+_PUNCTUATION = frozenset(',.·;:!?…—()[]«»“”"')
+_CACHED = 1 << 17
 
 
-@lru_cache(maxsize=1 << 17)
-def certain_reading(form: str) -> Reading | None:
-    """The reading of punctuation, a number or a foreign word; None for a Greek word."""
+class Surface:
+    def __init__(
+        self, is_read: Callable[[str], bool], certain_reading: Callable[[str], Reading | None]
+    ) -> None:
+        self.is_read = lru_cache(_CACHED)(is_read)
+        """Whether an engine is shown the token."""
+        self.certain_reading = lru_cache(_CACHED)(certain_reading)
+        """The reading of a token that needs no engine."""
+        self.treatment = lru_cache(_CACHED)(self._treatment)
+
+    def _treatment(self, form: str) -> tuple[bool, Prediction]:
+        certain = self.certain_reading(form)
+        return self.is_read(form), (Ranked(certain, 1.0),) if certain else ()
+
+
+def _is_greek_or_stop(form: str) -> bool:
+    return spelling.has_greek(form) or spelling.key(form) in _CONTEXT_MARKS
+
+
+def _unless_greek(form: str) -> Reading | None:
+    """The reading of punctuation, a number or a foreign word."""
     key = spelling.key(form)
     if spelling.has_greek(form):
         return Reading(key, AGDT.numeral) if spelling.is_numeral(key) else None
@@ -26,17 +47,16 @@ def certain_reading(form: str) -> Reading | None:
     return Reading(lemma, AGDT.numeral if any(map(str.isnumeric, key)) else AGDT.punctuation)
 
 
-@lru_cache(maxsize=1 << 17)
-def is_read(form: str) -> bool:
-    """Whether an engine is shown the token."""
-    return spelling.has_greek(form) or spelling.key(form) in _CONTEXT_MARKS
+def _if_punctuation(form: str) -> Reading | None:
+    return Reading(form, UNIVERSAL.punctuation) if _PUNCTUATION.issuperset(form) else None
 
 
-@lru_cache(maxsize=1 << 17)
-def treatment(form: str) -> tuple[bool, Prediction]:
-    """Whether an engine is shown the token, and its prediction if no engine is needed for that."""
-    certain = certain_reading(form)
-    return is_read(form), (Ranked(certain, 1.0),) if certain else ()
+GREEK = Surface(_is_greek_or_stop, _unless_greek)
+ANY_LANGUAGE = Surface(bool, _if_punctuation)
+
+
+def of(conventions: str) -> Surface:
+    return ANY_LANGUAGE if conventions == UD else GREEK
 
 
 def is_unaccented(forms: Iterable[str]) -> bool:
@@ -44,6 +64,6 @@ def is_unaccented(forms: Iterable[str]) -> bool:
     return not any(map(_has_accent, forms))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=_CACHED)
 def _has_accent(form: str) -> bool:
     return spelling.has_accent(spelling.key(form))

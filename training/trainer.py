@@ -14,7 +14,7 @@ from lexica.counts import Counts
 from lexica.errors import InputError
 from lexica.lexicon import Lexicon
 from lexica.progress import Progress, silent
-from lexica.translation import PERSEUS
+from lexica.translation import PERSEUS, UD
 from training import calibration, harmonising, models, scoring, surface, taggers, treebanks
 from training import card as cards
 from training.card import Card
@@ -36,12 +36,14 @@ def train(
     *,
     dev: Sequence[Text] = (),
     lexicon: Lexicon | None = None,
+    parse: bool = False,
     progress: Progress = silent,
 ) -> Card:
     """Train from scratch. The folder is a model only once all is done, as the card comes last.
 
     Without `dev`, a twelfth of the gold is held out to calibrate on, if there is enough of it.
     A `lexicon` is copied into the model; without one, it uses the shipped lexicon.
+    With `parse`, a neural model also learns the treebank's syntax, if it has any.
     """
     engine = taggers.engine(card.engine)
     if not treebanks.size(material.gold):
@@ -50,6 +52,8 @@ def train(
         raise InputError(
             f"Only the neural engine learns from --silver and --agdt, not {card.engine}."
         )
+    if card.conventions == UD and (card.engine != NEURAL or material.agdt or material.silver):
+        raise InputError("UD tags are learned by the neural engine, without --silver and --agdt.")
     if (folder / cards.FILE).exists():
         raise InputError(
             f"{folder} already holds a model. Name another folder, or delete this one."
@@ -72,7 +76,14 @@ def train(
     material = Material(gold, material.silver, agdt)
     card.data = {kind: n for kind, of in vars(material).items() if (n := treebanks.size(of))}
     whole = models.lexicon_of(folder, card.conventions)
-    engine.train(folder, card, whole.without(treebanks.count(held)), material, progress)
+    known = whole.without(treebanks.count(held))
+    engine.train(folder, card, known, material, progress)
+    if parse and card.engine == NEURAL and any(e.has_tree for t in gold for e in t.examples):
+        from training.syntax import course
+
+        course.train(folder, card, known, material, progress)
+    for checkpoint in folder.glob("checkpoint-*"):
+        checkpoint.unlink()
     calibrate(folder, card, card.conventions, dev or held, left_out=held)
     if agdt:
         calibrate(folder, card, PERSEUS, held_agdt, left_out=held_agdt)
@@ -92,14 +103,15 @@ def calibrate(
     before = card.calibration.setdefault(conventions, [])
     lexicon = models.lexicon_of(folder, conventions).without(treebanks.count(left_out))
     model = Model.of(folder, replace(card, conventions=conventions), lexicon)
+    tokens = surface.of(conventions)
     shown = (
-        [pair for pair in zip(e.forms, e.readings, strict=True) if surface.is_read(pair[0])]
+        [pair for pair in zip(e.forms, e.readings, strict=True) if tokens.is_read(pair[0])]
         for text in texts
         for e in text.examples
     )
     sentences = list(filter(None, shown))
     words = list(chain.from_iterable(sentences))
-    scored = np.array([bool(gold) and not surface.certain_reading(form) for form, gold in words])
+    scored = np.array([bool(gold) and not tokens.certain_reading(form) for form, gold in words])
     if not scored.any():
         return
     ranking = model.tagger.rank([[form for form, _ in sentence] for sentence in sentences], 1)
@@ -109,6 +121,8 @@ def calibrate(
     ranking = taggers.Ranking([], *(part[scored] for part in ranking[1:]))
     card.calibration[conventions] = calibration.fit(ranking, right[scored], before, inertia)
     card.scores[conventions] = scoring.figures(list(scoring.outcomes(model, texts)))
+    if card.parser:
+        card.scores[conventions] |= scoring.attachment(model, texts)
 
 
 def finish(folder: Path, card: Card) -> Card:

@@ -32,12 +32,16 @@ class Example(NamedTuple):
             [sys.intern(word.relation) for word in words],
         )
 
+    @property
+    def has_tree(self) -> bool:
+        return any(self.heads)
+
     def tagged_runs(self) -> Iterator[list[tuple[str, str]]]:
         """Each stretch of tokens that an engine is shown and that all have a tag."""
         pairs = (
-            (form, surface.certain_reading(form) or reading)
+            (form, surface.GREEK.certain_reading(form) or reading)
             for form, reading in zip(self.forms, self.readings, strict=True)
-            if surface.is_read(form)
+            if surface.GREEK.is_read(form)
         )
         for _, run in groupby(pairs, lambda pair: pair[1] is None):
             if tagged := [(form, reading.tag) for form, reading in run if reading]:

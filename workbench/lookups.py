@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lexica import betacode, spelling
+from lexica import betacode, spelling, tagset
 from lexica.guesser import Guess
 from lexica.guesser.corpus import Corpus
 from lexica.lexicon import Lexicon
 from lexica.readings import Entry, dialect_names
-from lexica.tagset import AGDT
 
 if TYPE_CHECKING:
     from workbench.project import Project
@@ -34,7 +33,7 @@ def described(entries: Iterable[Entry], glosses: Mapping[str, str] = {}) -> list
             "lemma": entry.lemma,
             "tag": entry.tag,
             "source": str(entry.source),
-            "description": AGDT.describe(entry.tag),
+            "description": tagset.describe(entry.tag),
             "occurrences": entry.occurrences,
             "dialects": dialect_names(entry.dialects),
             "gloss": glosses.get(entry.lemma, ""),

@@ -8,7 +8,7 @@ from corpora.store import texts
 from corpora.store.database import AMONG, among
 from corpora.store.tables import State
 from corpora.store.vocabulary import Vocabulary
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.errors import InputError
 from lexica.readings import Reading
 from lexica.tagset import ABSENT, AGDT
@@ -108,7 +108,7 @@ def warning(readings: Sequence[Reading], at: int) -> str:
         if tag[0] == "l"
         else [reading.tag for number, reading in enumerate(readings) if number != at]
     )
-    if any(AGDT.agree(tag, other) or (other[4] == "n" and tag[6] == "n") for other in others):
+    if any(tagset.agree(tag, other) or (other[4] == "n" and tag[6] == "n") for other in others):
         return ""
     # An adjective with no noun of its own is common, but not one that differs only in gender.
     if tag[0] == "a" and tag[7] + tag[2] != following[0][7] + following[0][2]:

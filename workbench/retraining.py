@@ -14,11 +14,10 @@ from corpora.store import texts
 from corpora.store.database import Transaction
 from corpora.store.tables import State
 from corpora.store.vocabulary import Vocabulary
-from lexica import arrays
+from lexica import arrays, tagset
 from lexica.errors import InputError
 from lexica.progress import Progress, silent
 from lexica.readings import Reading
-from lexica.tagset import AGDT
 from training import models, trainer, treebanks, tuning
 from training.card import Card
 from training.models import Model
@@ -179,7 +178,7 @@ def _text(sentences: list[Sentence], *, filled: bool = False) -> Text:
 
 
 def _learned(word: Word) -> Reading | None:
-    return word.decided if word.decided and AGDT.is_word(word.decided.tag) else None
+    return word.decided if word.decided and tagset.is_word(word.decided.tag) else None
 
 
 def _from_scratch(

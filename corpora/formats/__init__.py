@@ -84,8 +84,13 @@ def sources(paths: Iterable[Path]) -> list[Source]:
     return found
 
 
-def read(source: Source, format_name: str | None = None) -> Iterator[Document]:
-    """The documents of a file. It is an error if there are none, or if one has no Greek."""
+def read(
+    source: Source, format_name: str | None = None, *, universal: bool = False
+) -> Iterator[Document]:
+    """The documents of a file. It is an error if there are none, or if one has no Greek.
+
+    With `universal`, any language will do, and the only tags read are CoNLL-U's UPOS and FEATS.
+    """
     name = (
         _canonical(format_name, READERS, {"pyrrha": "table", "csv": "table"})
         if format_name
@@ -94,10 +99,19 @@ def read(source: Source, format_name: str | None = None) -> Iterator[Document]:
     count = 0
     for document in _function(READERS[name])(source):
         count += 1
-        document.sentences = _with_greek(document, source)
+        document.sentences = (
+            map(_function("conllu.in_own_tagset"), document.sentences)
+            if universal
+            else _with_greek(document, source)
+        )
         yield document
     if not count:
         raise source.error(f"this file has no words in it, read as {name}.")
+
+
+def has_own_tagset(source: Source) -> bool:
+    """Whether a file is a treebank of Universal Dependencies with other tags than ours."""
+    return detect(source) == "conllu" and _function("conllu.has_own_tagset")(source)
 
 
 def write(

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
-from corpora.document import Document, Extra, Sentence, Word
+from corpora.document import ENTITIES, SCHEMES, Document, Extra, Sentence, Word
 from corpora.formats import given, marks
 from corpora.formats.source import Source
-from lexica import universal
+from lexica import spelling, tagset, universal
 from lexica.readings import Reading
+from lexica.tagset import AGDT, UNIVERSAL
 
 _RANGE = re.compile(r"([0-9]{1,6})-([0-9]{1,6})")
 _EMPTY_NODE = re.compile(r"[0-9]{1,6}\.[0-9]{1,6}")
 _COMMENT = re.compile(r"#\s*([^=]*?)\s*(?:=\s*(.*?)\s*)?")
-_OURS = ("Confidence", "Verified", "Predicted")
+_OURS = ("Confidence", "Verified", "Predicted", "TreeConfidence", "EntityConfidence")
 _NOTHING: Extra = {}
 _NUMBERS = {str(number): number for number in range(1000)}
 
@@ -32,7 +33,27 @@ def read(source: Source) -> Iterator[Document]:
         about = _fields(_comments(first))
         name = about.get("newdoc id") or source.stem + (f" ({position + 1})" if position else "")
         title, author = about.get("meta::title", name), about.get("meta::author", "")
-        yield Document(name, chain([first], sentences), title, author, "conllu")
+        classes = {s: label for s in SCHEMES if (label := about.get(f"meta::{s}"))}
+        extra = {"classes": classes} if classes else {}
+        yield Document(name, chain([first], sentences), title, author, "conllu", extra)
+
+
+def in_own_tagset(sentence: Sentence) -> Sentence:
+    """With UPOS and FEATS for each word's tag, in place of ours."""
+    for word in sentence.words:
+        lemma, upos, _, feats, _ = (word.extra or _NOTHING).get("conllu", "_____")
+        tag = f"{upos}|{feats}".removesuffix("|_")
+        is_whole = (lemma != "_" or word.form == "_") and not UNIVERSAL.fault(tag)
+        word.given = Reading(spelling.compose(lemma), tag) if is_whole else None
+    return sentence
+
+
+def has_own_tagset(source: Source) -> bool:
+    """Whether its first words have UPOS, but mostly no tag of ours in XPOS."""
+    words = islice((word for sentence in _sentences(source) for word in sentence.words), 500)
+    columns = [(word.extra or _NOTHING).get("conllu", "_____") for word in words]
+    theirs = sum(upos != "_" and bool(AGDT.fault(xpos)) for _, upos, xpos, *_ in columns)
+    return theirs > len(columns) / 2
 
 
 def _sentences(source: Source) -> Iterator[Sentence]:
@@ -106,14 +127,19 @@ def _read_misc(word: Word, misc: str) -> None:
     kept, values = [], {}
     for item in misc.split("|"):
         name, _, values[name] = item.partition("=")
-        if name not in _OURS:
+        if name == "Entity" and values[name] in ENTITIES:
+            word.entity = values[name]
+        elif name not in _OURS:
             kept.append(item)
     word.after = "" if values.get("SpaceAfter") == "No" else " "
     word.citation = _unescape(values.get("Ref") or values.get("ref", ""))
     word.speaker = _unescape(values.get("Speaker", ""))
     if kept:
         word.extra = {**(word.extra or {}), "misc": kept}
-    marks.note_unverified(word, _unescape(values.get("Predicted", "")))
+    if "Predicted" in values:
+        marks.note_unverified(word, _unescape(values.get("Predicted", "")))
+    if "TreeConfidence" in values or "EntityConfidence" in values:
+        marks.note_confidences(word, values.get("TreeConfidence"), values.get("EntityConfidence"))
 
 
 def _join(words: list[Word], columns: list[str]) -> None:
@@ -155,6 +181,7 @@ def _new_comments(document: Document, sentence: Sentence, number: int) -> list[s
     fields = {"sent_id": f"{'_'.join(document.name.split())}:{number}", "text": sentence.text}
     if number == 1:
         about = {"meta::author": document.author, "meta::title": document.title}
+        about |= {f"meta::{scheme}": label for scheme, label in document.classes.items()}
         fields = {"newdoc id": document.name, **about, **fields}
     return [f"# {name} = {marks.one_line(value)}" for name, value in fields.items() if value]
 
@@ -178,6 +205,12 @@ def _rows(sentence: Sentence, *, reviewed: bool, own: bool) -> list[str]:
         if not reading and word.prediction:
             reading, confidence = word.prediction[0]
             misc += f"Confidence={confidence:.4f}|"
+        if word.tree_confidence is not None:
+            misc += f"TreeConfidence={word.tree_confidence:g}|"
+        if word.entity and "Entity=" not in misc:
+            misc += f"Entity={word.entity}|"
+        if word.entity_confidence is not None:
+            misc += f"EntityConfidence={word.entity_confidence:g}|"
         if reviewed:
             misc += (
                 "Verified=Yes|"
@@ -211,7 +244,8 @@ def _columns(reading: Reading | None) -> str:
     if not reading:
         return "_\t_\t_\t_"
     upos, feats = universal.from_reading(reading)
-    return f"{reading.lemma}\t{upos}\t{reading.tag}\t{feats}"
+    xpos = reading.tag if tagset.of(reading.tag) is AGDT else "_"
+    return f"{reading.lemma}\t{upos}\t{xpos}\t{feats}"
 
 
 def _as_given(word: Word, given_columns: list[str]) -> str:

@@ -1,5 +1,7 @@
 """What exports say of a word's standing, and how an import reads it back."""
 
+import re
+
 from corpora.document import Word
 
 _UNVERIFIED = "unverified"
@@ -21,6 +23,16 @@ def note_unverified(word: Word, predicted_field: str) -> None:
     """
     if predicted_field and word.given and predicted_field == "+".join(word.given):
         word.extra = {**(word.extra or {}), _UNVERIFIED: True}
+
+
+def note_confidences(word: Word, tree: str | None, entity: str | None) -> None:
+    """An export gives them as numbers, with 1 for what a person decided."""
+    word.tree_confidence = _share(tree) if word.head is not None else None
+    word.entity_confidence = _share(entity)
+
+
+def _share(text: str | None) -> float | None:
+    return float(text) if text and re.fullmatch(r"0(\.[0-9]{1,2})?|1", text) else None
 
 
 def is_unverified(word: Word) -> bool:

@@ -9,7 +9,7 @@ from corpora import segmentation
 from corpora.document import Document, Sentence, Word
 from corpora.formats import given, marks, sheets
 from corpora.formats.source import Source
-from lexica import universal
+from lexica import tagset, universal
 from lexica.tagset import ABSENT, AGDT
 
 if TYPE_CHECKING:
@@ -141,5 +141,5 @@ def _rows(documents: Iterable[Document]) -> Iterator[tuple[object, ...]]:
 
 @lru_cache(maxsize=1 << 12)
 def _in_words(tag: str) -> list[str]:
-    words = AGDT.words(tag)
+    words = tagset.words(tag)
     return [words.get(feature, "") for feature in AGDT.features]

@@ -8,12 +8,12 @@ from typing import cast
 from lxml import etree
 
 from corpora import segmentation
-from corpora.document import Document, Extra, Sentence, Word
+from corpora.document import ENTITIES, Document, Sentence, Word
 from corpora.formats import given, marks, markup
 from corpora.formats.markup import Element, name_of
 from corpora.formats.source import Source
 
-_OURS = ("verified", "confidence", "predicted")
+_OURS = ("verified", "confidence", "predicted", "tree_confidence", "entity_confidence")
 _ROOT = {"xml:lang": "grc", "format": "aldt", "version": "1.5"}
 
 
@@ -70,14 +70,20 @@ def _sentence(
         source.report.problems.append(f"{place}: this sentence has no words, and is left out.")
         return None
     for word in words:
-        head = (word.extra or {})["treebank"].get("head", "")
+        extra = word.extra or {}
+        values = extra["treebank"]
+        head = values.get("head", "")
         # A dependant of an elliptic node hangs from the nearest written word above it.
         for _ in range(len(heads) - len(words)):
             if head in numbers:
                 break
             head = heads.get(head, "")
         word.head = numbers.get(head) if head else None
-    extra: Extra = {"treebank": about, "before": before, "others": others}
+        if head != values.get("head", ""):
+            extra["above_ellipsis"] = word.head
+        if "tree_confidence" in values or "entity_confidence" in values:
+            marks.note_confidences(word, *map(values.get, _OURS[3:]))
+    extra = {"treebank": about, "before": before, "others": others}
     return Sentence(segmentation.as_printed(words), extra)
 
 
@@ -97,6 +103,8 @@ def _word(
         form, " ", citation, values.get("speaker", ""), given=reading, extra={"treebank": values}
     )
     word.relation = values.get("relation", "")
+    if values.get("entity") in ENTITIES:
+        word.entity = values.pop("entity")
     if "predicted" in values:
         marks.note_unverified(word, values["predicted"])
     return word
@@ -180,6 +188,7 @@ def _words(sentence: Sentence, *, reviewed: bool) -> Iterator[str]:
             values["lemma"], values["postag"] = word.reading
         if word.confidence is not None and not word.decided:
             values["confidence"] = f"{word.confidence:.4f}"
+        values |= _syntax_and_name(word, sentence)
         if reviewed:
             values |= (
                 {"verified": "yes"}
@@ -189,6 +198,19 @@ def _words(sentence: Sentence, *, reviewed: bool) -> Iterator[str]:
         inside = "".join(others.get(-number, ()))
         yield f"<word{markup.attributes(values)}" + (f">{inside}</word>" if inside else "/>")
         yield from others.get(number, ())
+
+
+def _syntax_and_name(word: Word, sentence: Sentence) -> dict[str, str]:
+    """A file's own arc is written as it was, and so is a confirmed one to an elliptic node."""
+    values = {"entity": word.entity} if word.entity else {}
+    if word.entity_confidence is not None:
+        values["entity_confidence"] = f"{word.entity_confidence:g}"
+    if word.tree_confidence is None or word.head is None:
+        return values
+    if word.head != (word.extra or {}).get("above_ellipsis"):
+        governor = (sentence.words[word.head - 1].extra or {}) if word.head else {}
+        values["head"] = governor.get("treebank", {}).get("id", str(word.head))
+    return values | {"relation": word.relation, "tree_confidence": f"{word.tree_confidence:g}"}
 
 
 def _new_word(word: Word, number: int) -> dict[str, str]:

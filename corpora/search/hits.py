@@ -11,10 +11,9 @@ from corpora.search.index import Index
 from corpora.search.matching import Matches
 from corpora.search.query import FIELDS, QueryError
 from corpora.store.tables import CERTAIN
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.arrays import Array, ranges
 from lexica.errors import InputError
-from lexica.tagset import AGDT
 
 ORDERS = ("text", "left", "match", "right", "confidence")
 CONTEXT = 8
@@ -277,7 +276,7 @@ def _whole_token(
 
 
 def _is_word(index: Index) -> Array:
-    return np.asarray(np.array([AGDT.is_word(tag) for tag in index.tags]).take(index.tag_of))
+    return np.asarray(np.array([tagset.is_word(tag) for tag in index.tags]).take(index.tag_of))
 
 
 def _grouped(index: Index, field: str, rows: Array) -> tuple[list[str], Array]:
@@ -304,7 +303,7 @@ def _grouped(index: Index, field: str, rows: Array) -> tuple[list[str], Array]:
         names = (
             index.tags
             if field == "tag"
-            else [AGDT.words(tag).get(field, "none") for tag in index.tags]
+            else [tagset.words(tag).get(field, "none") for tag in index.tags]
         )
     present = np.flatnonzero(np.bincount(numbers))
     distinct: dict[str, int] = {}

@@ -12,8 +12,8 @@ from corpora.document import Document, Sentence, Word
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import CERTAIN, State, Status, Text
 from corpora.store.vocabulary import Vocabulary
+from lexica import tagset
 from lexica.errors import InputError
-from lexica.tagset import AGDT
 
 LIVE = "(SELECT id FROM text WHERE status = 'live')"
 _WORDS = """SELECT s.id, s.extra, w.form_id, w.after, w.citation_id, w.speaker_id, w.joined, w.span,
@@ -86,7 +86,7 @@ def insert_words(
             labels[word.citation], labels[word.speaker], word.joined, word.span,
             word.given and readings[word.given], word.head, word.relation,
             _to_json(word.extra) if word.extra else None,
-            _OPEN if AGDT.is_word(best.tag) or probability < 1 else _FIXED,
+            _OPEN if tagset.is_word(best.tag) or probability < 1 else _FIXED,
             round(probability * CERTAIN), vocabulary.pack(word.prediction),
         ))  # fmt: skip
     vocabulary.transaction.bulk(

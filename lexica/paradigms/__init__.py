@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import log1p
 from typing import NamedTuple
 
-from lexica import accents, respelling, spelling
+from lexica import accents, respelling, spelling, tagset
 from lexica.errors import InputError
 from lexica.lexicon import Lexicon
 from lexica.paradigms import nominal, verbal
@@ -173,7 +173,7 @@ def _tables(cells: dict[str, dict[str, Form]]) -> Iterator[Table]:
 
 
 def _place(tag: str) -> tuple[tuple[str, ...], str, str]:
-    words = AGDT.words(tag)
+    words = tagset.words(tag)
     if tag[5] == "m" and tag[3] not in "af":
         words["voice"] = "middle and passive"
 

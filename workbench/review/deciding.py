@@ -8,7 +8,7 @@ from corpora.store import log
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import Action, How, State, Status
 from corpora.store.vocabulary import Vocabulary
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.errors import InputError
 from lexica.readings import Reading
 from lexica.tagset import AGDT
@@ -77,7 +77,7 @@ def checked(lemma: str, tag: str) -> Reading:
     """A reading as somebody typed it. The lemma of a Greek word may be in Beta Code."""
     if fault := AGDT.fault(tag):
         raise InputError(f"“{tag}” is no tag: {fault}.")
-    is_greek = AGDT.is_word(tag) and tag != AGDT.numeral
+    is_greek = tagset.is_word(tag) and tag != AGDT.numeral
     lemma = lookups.lemma(lemma) if is_greek else spelling.clean_lemma(lemma)
     if not 0 < len(lemma) <= LONGEST_LEMMA or not lemma.isprintable():
         raise InputError(f"A lemma has from 1 to {LONGEST_LEMMA} printable characters.")

@@ -14,8 +14,8 @@ from corpora.store import texts, vocabulary
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import CERTAIN, State
 from corpora.store.vocabulary import Memo, Vocabulary
+from lexica import tagset
 from lexica.lexicon import Lexicon
-from lexica.tagset import AGDT
 from workbench.project import Project
 
 _MOST_EVIDENCE = 200
@@ -126,7 +126,7 @@ class _Evidence:
         return {number: weight / total for number, weight in odds.items()}
 
     def _agree(self, first: int, second: int) -> bool:
-        return AGDT.agree(self._readings[first].tag, self._readings[second].tag) is True
+        return tagset.agree(self._readings[first].tag, self._readings[second].tag) is True
 
     def _bias(self, place: tuple[str, int]) -> Odds:
         """What to add to the log odds of a key's readings, for its decisions to be as expected."""

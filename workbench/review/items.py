@@ -9,10 +9,9 @@ from corpora.store import log, texts
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import Action, State
 from corpora.store.vocabulary import Memo, Vocabulary
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.lexicon import Found, Match
 from lexica.readings import Entry, Reading, Source, dialect_names
-from lexica.tagset import AGDT
 from training.models import CHOICES
 from workbench import glossary
 from workbench.project import Project, decided_readings
@@ -119,7 +118,7 @@ def choices(
     return [
         Choice(
             *reading,
-            AGDT.describe(reading.tag),
+            tagset.describe(reading.tag),
             probabilities.get(reading),
             entries[reading].source if reading in entries else Source.GUESSED,
             dialect_names(entries[reading].dialects) if reading in entries else [],
@@ -151,7 +150,7 @@ def _opinions(vocabulary: Vocabulary, word_id: int, notes: list[str]) -> list[Re
         who = entry.who or "The owner"
         if entry.parse_id:
             readings.append(reading := vocabulary.readings[entry.parse_id])
-            notes.append(f"{who}: {reading.lemma}, {AGDT.describe(reading.tag)}.")
+            notes.append(f"{who}: {reading.lemma}, {tagset.describe(reading.tag)}.")
         elif entry.action == Action.FLAG:
             notes.append(f"{who} flagged this" + (f": {entry.comment}" if entry.comment else "."))
     return readings

@@ -84,7 +84,7 @@ class MarkovTagger:
         """A form's tags, each with its probability out of context."""
         candidates = Candidates(form, self._lexicon, unaccented=unaccented)
         by_suffix = suffixes.probabilities(self._suffixes, candidates.key, self._transitions.prior)
-        if certain := surface.certain_reading(form):
+        if certain := surface.GREEK.certain_reading(form):
             expected = {certain.tag: 1.0}
         elif candidates.counts:
             expected = {

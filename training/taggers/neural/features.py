@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.arrays import Array, ranges
 from lexica.lexicon import Found, Lexicon, Match
 from lexica.readings import Reading, Source, is_attic
@@ -123,17 +123,14 @@ def shape(form: str) -> int:
 
 def tag_hashes(tags: Iterable[str]) -> Array:
     """A tag is the sum of its parts, so a new tag has a meaning from the start."""
-    parts = [
-        [
-            tag,
-            tag[2] + tag[6:8] + "/",
-            "/" + tag[3:6],
-            tag[0] + tag[7],
-            *map("{}{}.".format, range(9), tag),
-        ]
-        for tag in tags
-    ]
-    return np.array([[_hash(part) for part in of_tag] for of_tag in parts], np.int64)
+    return np.array([[_hash(part) for part in _parts(tag)] for tag in tags], np.int64)
+
+
+def _parts(tag: str) -> list[str]:
+    if tagset.of(tag) is tagset.UNIVERSAL:
+        return [tag, *tag.split("|"), *map(str, range(TAG_FEATURES))][:TAG_FEATURES]
+    groups = (tag[2] + tag[6:8] + "/", "/" + tag[3:6], tag[0] + tag[7])
+    return [tag, *groups, *map("{}{}.".format, range(9), tag)]
 
 
 def _hash(text: str) -> int:

@@ -16,7 +16,6 @@ from lexica.readings import Reading
 from training import noise, surface, treebanks
 from training.taggers.neural import batches, features
 from training.taggers.neural.features import FormCache
-from training.taggers.neural.network import RELATIONS
 from training.treebanks import Example, Text
 
 IGNORED = -1
@@ -24,6 +23,10 @@ FORM, SHAPE, LISTED, TAG, HEAD, RELATION = range(6)
 _FOLDS = 8
 _UNLISTED_SHARE = 0.003
 _UNLISTED_SHARE_IF_RARE = 0.08
+
+
+def relation_code(relation: str) -> int:
+    return crc32(relation.encode()) & 0x7FFFFFFF
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Teacher:
     def __init__(
         self, lexicon: Lexicon, counted: Sequence[Text], cache: FormCache, seed: int
     ) -> None:
-        self.cache = cache
+        self.cache, self._surface = cache, surface.of(lexicon.conventions)
         self._chance = random.Random(seed)
         self._folds = {id(text): number % _FOLDS for number, text in enumerate(counted)}
         self._lexicons = [
@@ -62,9 +65,9 @@ class Teacher:
         for text in texts:
             fold = self._folds.get(id(text), _FOLDS)
             for example in text.examples:
-                shown = [at for at, form in enumerate(example.forms) if surface.is_read(form)]
-                if noisy and self._chance.random() < 0.02:
-                    shown = [at for at in shown if spelling.has_greek(example.forms[at])]
+                shown = [at for at, form in enumerate(example.forms) if self._surface.is_read(form)]
+                if noisy and self._chance.random() < 0.02:  # text without punctuation
+                    shown = [at for at in shown if any(map(str.isalpha, example.forms[at]))]
                 for piece in batches.pieces(len(shown)):
                     lengths.append(len(shown[piece]))
                     self._add(words, example, shown[piece], fold, noisy=noisy)
@@ -82,7 +85,7 @@ class Teacher:
         for position, (at, form) in enumerate(zip(shown, forms, strict=True)):
             number = self._number(form, fold, unaccented=unaccented, noisy=noisy)
             reading, head, relation = example.readings[at], example.heads[at], example.relations[at]
-            if surface.certain_reading(form):
+            if self._surface.certain_reading(form):
                 reading = None
             words.extend(
                 (
@@ -90,7 +93,7 @@ class Teacher:
                     features.shape(form),
                     *self._target(number, reading),
                     position if head == 0 else positions.get(head or 0, IGNORED),
-                    crc32(relation.encode()) % RELATIONS if relation else IGNORED,
+                    relation_code(relation) if relation else IGNORED,
                 )
             )
 
@@ -111,7 +114,7 @@ class Teacher:
                 self._rare.add(number)
         # Users bring words that no lexicon has.
         share = _UNLISTED_SHARE_IF_RARE if number in self._rare else _UNLISTED_SHARE
-        if noisy and self._chance.random() < share and spelling.has_greek(key):
+        if noisy and self._chance.random() < share and key[:1].isalpha():
             unlisted = self._unlisted
             if key not in unlisted:
                 unlisted[key] = self.cache.add(key, Found([], Match.NONE), lexicon)

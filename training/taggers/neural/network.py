@@ -39,6 +39,25 @@ def fast_arithmetic(device: str = "cpu") -> AbstractContextManager[object]:
     return torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device))
 
 
+def dropped(values: Tensor, dropout: float) -> Tensor:
+    """Dropout with one mask for a whole sentence: far fewer random numbers to draw."""
+    if not dropout:
+        return values
+    keep, size = 1 - dropout, list(values.shape)
+    if len(size) == 3:
+        size[1] = 1
+    return values * ((torch.rand(size, device=values.device) < keep) / keep).to(values.dtype)
+
+
+def read_in_turn(layers: nn.ModuleList, states: Tensor, dropout: float) -> Tensor:
+    """A stack of LSTMs, in which each but the first adds to what it is given."""
+    for depth, layer in enumerate(layers):
+        read = dropped(layer(states.to(layer.get_parameter("weight_ih_l0").dtype))[0], dropout)
+        states = states + read if depth else read
+    # The LSTM leaves time first in memory, which is slow to multiply.
+    return states.contiguous()
+
+
 @dataclass(frozen=True)
 class Sizes:
     buckets: int = 1 << 17
@@ -50,6 +69,10 @@ class Sizes:
     output: int = 128
     reading: int = 32
     tag_buckets: int = 4096
+
+    @property
+    def context(self) -> int:
+        return 2 * self.hidden + 2 * self.attention + self.form
 
 
 class Encoded(NamedTuple):
@@ -69,6 +92,8 @@ class Scores(NamedTuple):
     """Added to that of a tag, it gives the tag with a lemma that the lexicon does not offer."""
     heads: Tensor
     states: Tensor
+    context: Tensor
+    """All that the encoder knows of each word, sentence by position."""
 
 
 class Network(nn.Module):
@@ -95,7 +120,7 @@ class Network(nn.Module):
         )
         self.attention = nn.Linear(width, 4 * sizes.attention)
         self.distances = nn.Parameter(torch.zeros(33))
-        self.mix = nn.Linear(width + 2 * sizes.attention + sizes.form, 2 * sizes.output)
+        self.mix = nn.Linear(sizes.context, 2 * sizes.output)
         self.output = nn.Linear(2 * sizes.output, sizes.output + sizes.reading + 1)
         self.relation = nn.Linear(2 * sizes.output, RELATIONS)
 
@@ -146,24 +171,18 @@ class Network(nn.Module):
     ) -> Scores:
         """Score sentences of one length. `words` is sentence by position, and numbers the forms."""
         vectors = functional.embedding(self._tensor(words), encoded.vectors)
-        states = vectors = self._drop(
-            vectors + functional.embedding(self._tensor(shapes), self.shapes)
-        )
-        for depth, layer in enumerate(self.context):
-            read = self._drop(layer(states.to(layer.get_parameter("weight_ih_l0").dtype))[0])
-            states = states + read if depth else read
-        states = (
-            states.contiguous()
-        )  # the LSTM leaves time first in memory, which is slow to multiply
+        vectors = self._drop(vectors + functional.embedding(self._tensor(shapes), self.shapes))
+        states = read_in_turn(self.context, vectors, self.dropout * self.training)
         heads, governor, dependants = self._attend(states)
-        mixed = self.mix(torch.cat((states, governor, dependants, vectors.to(states.dtype)), 2))
+        context = torch.cat((states, governor, dependants, vectors.to(states.dtype)), 2)
+        mixed = self.mix(context)
         mixed = self._drop(torch.relu(mixed + self.sources[source].to(mixed.dtype))).flatten(0, 1)
         to_tag, to_reading, novelty = self.output(mixed).split(
             (self.sizes.output, self.sizes.reading, 1), 1
         )
         tags = to_tag @ encoded.tags.T
         listed = self._score_listed(encoded, words.ravel(), tags, to_reading)
-        return Scores(listed, tags[:, :open_tags], novelty.float() - 4, heads, mixed)
+        return Scores(listed, tags[:, :open_tags], novelty.float() - 4, heads, mixed, context)
 
     def _attend(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Let each word see its governor and its dependants, which is where agreement shows."""
@@ -188,14 +207,7 @@ class Network(nn.Module):
         return listed.index_copy(0, places, of_tag.float() + fit.sum(1)).view(-1, most)
 
     def _drop(self, values: Tensor, strength: float = 1.0) -> Tensor:
-        """Dropout with one mask for a whole sentence: far fewer random numbers to draw."""
-        if not self.training or not self.dropout:
-            return values
-        keep = 1 - self.dropout * strength
-        size = list(values.shape)
-        if len(size) == 3:
-            size[1] = 1
-        return values * ((torch.rand(size, device=values.device) < keep) / keep).to(values.dtype)
+        return dropped(values, self.dropout * strength * self.training)
 
     def _tensor(self, values: Array) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(values)).to(self.strings.device)

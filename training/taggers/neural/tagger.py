@@ -1,7 +1,7 @@
 """Running the network over text."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +61,13 @@ class NeuralTagger:
         self._tag_hashes = features.tag_hashes(tags)
         self._forget()
 
-    def rank(self, sentences: Sequence[Sequence[str]], choices: int) -> Ranking:
+    def rank(
+        self,
+        sentences: Sequence[Sequence[str]],
+        choices: int,
+        also: Callable[[Scores, Array], None] | None = None,
+    ) -> Ranking:
+        """`also` is shown each batch's scores, with the number of each word; padding has -1."""
         if not sentences:
             return Ranking.of(())
         with self._lock:
@@ -76,6 +82,8 @@ class NeuralTagger:
                 scores = self._network(
                     encoded, given.words[at], given.shapes[at], len(self._tags), self._source
                 )
+                if also:
+                    also(scores, at)
                 at = at.ravel()
                 places[at], probabilities[at] = _best(scores, given.forms, given.words[at], choices)
         with self._lock:

@@ -26,12 +26,16 @@ def save(folder: Path, card: Card, network: Network, open_tags: list[str]) -> No
     card.settings |= {"sizes": asdict(network.sizes), "tags": " ".join(open_tags)}
 
 
+def read(path: Path) -> dict[str, torch.Tensor]:
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise InputError(f"{path} is missing or damaged: {error}") from error
+
+
 def load(folder: Path, card: Card) -> tuple[Network, list[str]]:
     """The network, and the tags that it may give to any word."""
-    try:
-        state = load_file(folder / FILE)
-    except (OSError, SafetensorError) as error:
-        raise InputError(f"{folder / FILE} is missing or damaged: {error}") from error
+    state = read(folder / FILE)
     state["strings"] = state["strings"] * state.pop("scales")
     network = Network(Sizes(**card.settings["sizes"]))
     network.load_state_dict({name: tensor.float() for name, tensor in state.items()}, assign=True)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lexica.tagset import AGDT
+from lexica import tagset
 from workbench.review import audit, queue
 from workbench.service import Service
 from workbench.team.people import Person
@@ -56,7 +56,7 @@ def _suspects(service: Service) -> None:
     rows = (
         (
             parts.link(f"{s.work} {s.citation}", "/read", word=s.word), parts.greek(s.form),
-            *(f"{r.lemma}: {AGDT.describe(r.tag)}" for r in (s.verified, s.suggested)), s.reason,
+            *(f"{r.lemma}: {tagset.describe(r.tag)}" for r in (s.verified, s.suggested)), s.reason,
         )
         for s in suspects[:300]
     )  # fmt: skip

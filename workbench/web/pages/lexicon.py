@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from corpora.formats.source import Source
-from lexica import betacode, paradigms
+from lexica import betacode, paradigms, tagset
 from lexica.readings import Entry, dialect_names
 from lexica.tagset import AGDT
 from workbench import glossary, lexicon_editing, lookups
@@ -37,7 +37,7 @@ def _look_up(service: Service, person: Person) -> None:
     glosses = project.glosses([entry.lemma for entry in entries])
     rows = [
         (
-            parts.link(e.lemma, glossary.logeion(e.lemma), "lemma"), AGDT.describe(e.tag), e.source, e.occurrences,
+            parts.link(e.lemma, glossary.logeion(e.lemma), "lemma"), tagset.describe(e.tag), e.source, e.occurrences,
             " ".join(dialect_names(e.dialects)), glosses[e.lemma],
         )
         for e in entries
@@ -62,7 +62,7 @@ def _hide(project: Project, person: Person, form: str, entries: list[Entry]) -> 
         entry = st.selectbox(
             "Reading",
             entries,
-            format_func=lambda e: f"{e.lemma}: {AGDT.describe(e.tag)}",
+            format_func=lambda e: f"{e.lemma}: {tagset.describe(e.tag)}",
             width=480,
         )
         if st.button("Hide"):
@@ -107,7 +107,7 @@ def _unknown(service: Service, person: Person) -> None:
             f'<span class="wb">{parts.greek(word.form)} <small>×{word.occurrences:,}</small></span>'
         )
         for column, guess in zip(others, word.guesses, strict=False):
-            kind = AGDT.words(guess.tags[0])
+            kind = tagset.words(guess.tags[0])
             gender = kind.get("gender", "") if kind["pos"] == "noun" else ""
             label = parts.literal(
                 f"{guess.stem.lemma} · {gender} {kind['pos']} · {guess.probability:.0%}"
@@ -134,7 +134,11 @@ def _own(service: Service, person: Person) -> None:
         )
         tags = [tag for tag in project.lexicon().table.tags if AGDT.trim(AGDT.split(tag)) == tag]
         tag = st.selectbox(
-            "Reading", tags, None, AGDT.describe, placeholder="Type, as in: noun masculine genitive"
+            "Reading",
+            tags,
+            None,
+            tagset.describe,
+            placeholder="Type, as in: noun masculine genitive",
         )
         gloss = st.text_input("Gloss, if you like")
         if st.form_submit_button("Add the reading", type="primary"):
@@ -165,7 +169,7 @@ def _own(service: Service, person: Person) -> None:
         pairs = [pair for pair in own if pair[1].lemma == lemma]
         parts.table(
             ("Form", "Reading", ""),
-            ((parts.greek(key), AGDT.describe(r.tag), own[key, r]) for key, r in pairs),
+            ((parts.greek(key), tagset.describe(r.tag), own[key, r]) for key, r in pairs),
         )
         if st.button("Take these back"):
             lexicon_editing.forget(project, pairs, person)

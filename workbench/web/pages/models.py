@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lexica.tagset import AGDT
+from lexica import tagset
 from lexica.translation import CONVENTIONS
 from training import scoring
 from workbench import charts, settings, versions
@@ -87,7 +87,7 @@ def _changes(project: Project, listed: list[Version]) -> None:
             (
                 f"{c.work} {c.citation}",
                 parts.greek(c.form),
-                *(f"{r.lemma}: {AGDT.describe(r.tag)}" for r in (c.before, c.after)),
+                *(f"{r.lemma}: {tagset.describe(r.tag)}" for r in (c.before, c.after)),
             )
             for c in changes[:300]
         )

@@ -1,0 +1,128 @@
+"""Names of persons, places and peoples, found among the words whose lemma has a capital."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from corpora.document import KINDS, MOST_SURE, Sentence, Word
+from lexica import arrays, spelling, tagset
+from lexica.arrays import Array
+from lexica.errors import InputError
+from lexica.readings import Reading
+
+SHIPPED = Path(__file__).parents[1] / "shipped" / "names.npz"
+NO_NAME = "O"
+CLASSES = (*KINDS, NO_NAME)
+_EDGE = Reading("", tagset.AGDT.gap)
+
+Gazetteer = Mapping[str, Sequence[int]]
+"""By `entry`, how often a lemma is each of `CLASSES`."""
+
+
+class Names:
+    def __init__(self, own: Mapping[str, str] | None = None, path: Path = SHIPPED) -> None:
+        """`own` gives one of `CLASSES` to lemmas, whatever their context."""
+        self._own, self._parts = own or {}, arrays.Archive(path)
+
+    @cached_property
+    def gazetteer(self) -> Gazetteer:
+        return dict(arrays.to_json(self._parts["gazetteer"]))
+
+    @cached_property
+    def _weights(self) -> dict[str, Array]:
+        return dict(
+            zip(arrays.to_json(self._parts["features"]), self._parts["weights"], strict=True)
+        )
+
+    def mark(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Give the words of tagged sentences their `entity`. A file's own names stay."""
+        for sentence in sentences:
+            words, found = sentence.words, {}
+            for at, word in enumerate(words):
+                lemma = (word.decided or word.prediction[0][0])[0]
+                if word.entity and word.entity_confidence is None:
+                    continue
+                if word.entity_confidence:
+                    word.entity, word.entity_confidence = "", None
+                if lemma in self._own:
+                    found[at] = self._own[lemma], MOST_SURE
+                elif may_be_name(lemma):
+                    found[at] = self._classify(words, at)
+            if found:
+                spell_out(words, found)
+            yield sentence
+
+    def _classify(self, words: Sequence[Word], at: int) -> tuple[str, float]:
+        weights = self._weights
+        near = [
+            words[n].reading or _EDGE if 0 <= n < len(words) else _EDGE
+            for n in range(at - 2, at + 3)
+        ]
+        logits = sum(weights[name] for name in features(near, self.gazetteer) if name in weights)
+        odds = np.exp(logits)
+        return CLASSES[odds.argmax()], min(round(float(odds.max() / odds.sum()), 2), MOST_SURE)
+
+
+def kind(typed: str) -> str:
+    """One of `CLASSES`, from itself or its plain word."""
+    for code, word in (*KINDS.items(), (NO_NAME, "none")):
+        if typed.lower() in (code.lower(), word):
+            return code
+    raise InputError(
+        f"“{typed}” is no kind of name. Choose from: {', '.join(KINDS.values())}, none."
+    )
+
+
+@lru_cache(maxsize=1 << 17)
+def may_be_name(lemma: str) -> bool:
+    """Not ΑΒΓ, the points of a figure."""
+    return spelling.is_capitalised(lemma) and spelling.has_greek(lemma) and not lemma.isupper()
+
+
+def entry(reading: Reading) -> str:
+    return spelling.bare(spelling.key(spelling.headword(reading.lemma)))
+
+
+def features(near: Sequence[Reading], gazetteer: Gazetteer) -> list[str]:
+    """Of the middle one of five readings."""
+    earlier, before, reading, after, _ = near
+    letters, grammar = entry(reading), tagset.words(reading.tag)
+    pos, gender, number, case = (grammar.get(n, "") for n in ("pos", "gender", "number", "case"))
+    governing = earlier if before.lemma == "ὁ" else before
+    found = [
+        "always", f"{pos} {gender} {number}", f"{gender} {number}", f"{pos} {case}",
+        f"before {_abstracted(before)}", f"after {_abstracted(after)}",
+        f"governed by {_abstracted(governing)} {case}",
+        f"{pos} {gender} {number} after {tagset.words(after.tag)['pos']} {tagset.agree(reading.tag, after.tag)}",
+        *(f"-{letters[-n:]} {about}" for n in (2, 3, 4, 5) for about in (pos, f"{gender} {number}")),
+    ]  # fmt: skip
+    if not (total := sum(counts := gazetteer.get(letters, ()))):
+        return [*found, f"unlisted {pos} {gender} {number}"]
+    for name, count in zip(CLASSES, counts, strict=True):
+        if count:
+            share = f"{name} {round(4 * count / total)}"
+            found += [f"{share} {min(total.bit_length(), 4)}", f"{share} {pos} {gender} {number}"]
+    return found
+
+
+def spell_out(words: Sequence[Word], found: Mapping[int, tuple[str, float]]) -> None:
+    """Mark beginnings and insides. Γάιος Ἰούλιος Καῖσαρ is one person, as its words agree."""
+    for at, (name, chance) in found.items():
+        if name == NO_NAME:
+            continue
+        word, before = words[at], words[at - 1] if at else None
+        goes_on = (
+            before
+            and before.entity[2:] == name == "PERS"
+            and before.reading
+            and word.reading
+            and before.reading.lemma != word.reading.lemma
+            and tagset.agree(before.reading.tag, word.reading.tag)
+        )
+        word.entity, word.entity_confidence = f"{'I' if goes_on else 'B'}-{name}", chance
+
+
+def _abstracted(reading: Reading) -> str:
+    return "a name" if may_be_name(reading.lemma) else reading.lemma

@@ -1,0 +1,113 @@
+"""Learning names from GLAUx's weak labels of animacy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from corpora.document import Document, Sentence, Word
+from lexica import arrays, tagset
+from lexica.errors import InputError
+from lexica.readings import Reading
+from training import names
+from training.names import CLASSES, NO_NAME, Gazetteer
+
+_BY_ANIMACY = {"human": "PERS", "place": "LOC", "natobj": "LOC", "ethnonym": "GRP"}
+_FOLDS = 5
+_MOST_OF_A_LEMMA = 40
+_LEAST_PLURALS = 0.08
+_EDGE = Reading("", tagset.AGDT.gap)
+
+
+class Case(NamedTuple):
+    fold: int
+    near: list[Reading]
+    label: str
+    """One of `CLASSES`, or nothing for an adjective, which has no label of its own."""
+
+
+def learn(documents: Iterable[Document], path: Path) -> dict[str, int]:
+    """Each work is shown with the gazetteer of the others, so that new names come as they will in use."""
+    cases = _with_peoples(
+        [
+            case
+            for number, document in enumerate(documents)
+            for sentence in document.sentences
+            for case in _cases(sentence, number % _FOLDS)
+        ]
+    )
+    labels = Counter(case.label for case in cases)
+    if len(labels) < len(CLASSES):
+        raise InputError("These files do not have Animacy= in MISC for every kind of name.")
+    others = [_gazetteer(case for case in cases if case.fold != fold) for fold in range(_FOLDS)]
+    counted = Counter(names.entry(case.near[2]) for case in cases)
+    vectoriser = CountVectorizer(analyzer=list, min_df=4)
+    model = LogisticRegression(C=0.5, max_iter=400).fit(
+        vectoriser.fit_transform(names.features(case.near, others[case.fold]) for case in cases),
+        [CLASSES.index(case.label) for case in cases],
+        [min(_MOST_OF_A_LEMMA / counted[names.entry(case.near[2])], 1) for case in cases],
+    )
+    parts = {
+        "gazetteer": arrays.from_json(_gazetteer(cases)),
+        "features": arrays.from_json(vectoriser.get_feature_names_out().tolist()),
+        "weights": model.coef_.T.round(2).astype(np.float32),
+    }
+    arrays.save(path, parts)
+    return dict(labels)
+
+
+def weak_label(word: Word) -> str:
+    for item in (word.extra or {}).get("misc", ()):
+        if item.startswith("Animacy="):
+            return _BY_ANIMACY.get(item.removeprefix("Animacy="), NO_NAME)
+    return ""
+
+
+def _cases(sentence: Sentence, fold: int) -> Iterator[Case]:
+    """A sentence with no label at all may have had them removed, to be a test, and is left out."""
+    words = sentence.words
+    if not any(weak_label(word) for word in words if word.extra):
+        return
+    readings = [_EDGE, _EDGE, *(word.given or _EDGE for word in words), _EDGE, _EDGE]
+    for at, word in enumerate(words):
+        if word.given and names.may_be_name(word.given.lemma):
+            label, pos = weak_label(word), tagset.words(word.given.tag)["pos"]
+            if label or pos != "noun":
+                yield Case(fold, readings[at : at + 5], label or NO_NAME * (pos != "adjective"))
+
+
+def _with_peoples(cases: list[Case]) -> list[Case]:
+    """An adjective names a people if it is often a masculine plural, as Ἀθηναῖοι is and Ὁμηρικοί not.
+
+    It does so where it is masculine, or a feminine plural without a noun. An adjective whose
+    lemma is mostly a labelled noun was mistagged.
+    """
+    nouns = _gazetteer(case for case in cases if case.label)
+    uses: defaultdict[str, list[bool]] = defaultdict(list)
+    for case in cases:
+        if not case.label:
+            grammar = tagset.words(case.near[2].tag)
+            is_men = grammar.get("gender") == "masculine" and grammar.get("number") == "plural"
+            uses[names.entry(case.near[2])].append(is_men)
+    plurals = {letters: sum(of) / len(of) for letters, of in uses.items()}
+
+    def label(reading: Reading) -> str:
+        letters, gender = names.entry(reading), tagset.words(reading.tag).get("gender")
+        if sum(counts := nouns.get(letters, [0])) > len(uses[letters]):
+            return CLASSES[int(np.argmax(counts))]
+        is_ethnic = plurals[letters] >= _LEAST_PLURALS or len(uses[letters]) < 5
+        is_derived = letters.endswith(("ικοσ", "ακοσ")) and plurals[letters] < 0.5
+        return "GRP" if is_ethnic and not is_derived and gender == "masculine" else NO_NAME
+
+    return [case if case.label else case._replace(label=label(case.near[2])) for case in cases]
+
+
+def _gazetteer(cases: Iterable[Case]) -> Gazetteer:
+    counts: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(CLASSES))
+    for case in cases:
+        counts[names.entry(case.near[2])][CLASSES.index(case.label)] += 1
+    return dict(counts)
