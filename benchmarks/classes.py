@@ -7,8 +7,6 @@ from pathlib import Path
 from zlib import crc32
 
 from benchmarks import common
-from corpora import formats
-from corpora.formats.source import Source
 from training import classifier
 from training.classifier import Sample
 
@@ -17,11 +15,9 @@ _FOLDS = 5
 
 @cache
 def works(data: Path) -> list[tuple[str, str, Sample]]:
-    files = ("train", *(f"silver-{n}" for n in range(1, 8)))
     return [
         (d.name, d.author, Sample(classifier.passages(d.sentences), d.classes))
-        for name in files
-        for d in formats.read(Source.of(common.treebank(data, name)))
+        for d in common.documents(data)
     ]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpora import formats
-from corpora.document import Sentence
+from corpora.document import Document, Sentence
 from corpora.formats.source import Source
 from training import treebanks
 
@@ -47,6 +47,12 @@ def treebank(data: Path, name: str) -> Path:
 
 def texts(data: Path, name: str) -> list[treebanks.Text]:
     return treebanks.texts(formats.read(Source.of(treebank(data, name))))
+
+
+def documents(data: Path) -> Iterable[Document]:
+    """All of `train` and `silver`."""
+    files = ("train", *(f"silver-{n}" for n in range(1, 8)))
+    return (d for name in files for d in formats.read(Source.of(treebank(data, name))))
 
 
 def sentences(path: Path) -> Iterable[Sentence]:

@@ -4,6 +4,7 @@ import csv
 import lzma
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -32,20 +33,22 @@ def test_set(data: Path) -> Labelled:
     return [sentence for sentence in sentences if sentence[0]]
 
 
-def dev_set(data: Path) -> Labelled:
-    """The treebank's weak labels, put right by `names_dev.toml`."""
+def dev_scores(data: Path) -> Iterator[list[object]]:
+    """With a finder that has learned from everything but these sentences."""
     listed = tomllib.loads(Path(__file__).with_name("names_dev.toml").read_text("utf-8"))
-    kinds = {lemma: kind for kind, lemmas in listed.items() for lemma in lemmas.split()}
-    sentences = []
-    for sentence in common.sentences(common.treebank(data, "dev")):
-        found = {}
-        for at, word in enumerate(sentence.words):
-            word.decided = word.given
-            if word.given and (kind := kinds.get(word.given.lemma) or learning.weak_label(word)):
-                found[at] = kind, 1.0
-        names.spell_out(sentence.words, found)
-        sentences.append(([w.form for w in sentence.words], [w.entity for w in sentence.words]))
-    return sentences
+    labelled: Labelled = []
+
+    def is_kept(sentence: Sentence) -> bool:
+        name = sentence.extra["comments"][-1].removeprefix("# sent_id = ")
+        if name in listed:
+            labels = dict(pair.split("=") for pair in listed[name].split())
+            forms = [word.form for word in sentence.words]
+            labelled.append((forms, [labels.get(str(n + 1), "") for n in range(len(forms))]))
+        return name not in listed
+
+    documents = (replace(d, sentences=filter(is_kept, d.sentences)) for d in common.documents(data))
+    learning.learn(documents, path := common.CACHE / "names.npz")
+    return scores(labelled, path)
 
 
 def spans(labels: list[list[str]]) -> set[tuple[int, int, int, str]]:
@@ -60,8 +63,8 @@ def spans(labels: list[list[str]]) -> set[tuple[int, int, int, str]]:
     return found
 
 
-def scores(labelled: Labelled) -> Iterator[list[object]]:
-    model, finder = models.Model.open(models.shipped()), names.Names()
+def scores(labelled: Labelled, path: Path = names.SHIPPED) -> Iterator[list[object]]:
+    model, finder = models.Model.open(models.shipped()), names.Names(path=path)
     tagged = list(model.tag(Sentence(list(map(Word, forms))) for forms, _ in labelled))
 
     def listed(word: Word) -> str:
@@ -84,6 +87,6 @@ def scores(labelled: Labelled) -> Iterator[list[object]]:
 if __name__ == "__main__":
     common.main(
         __doc__,
-        dev=(("span F1 on `dev`", "all", *KINDS), lambda data: scores(dev_set(data))),
+        dev=(("span F1 on `dev`", "all", *KINDS), dev_scores),
         test=(("span F1 on `glaux-test`", "all", *KINDS), lambda data: scores(test_set(data))),
     )

@@ -15,7 +15,8 @@ from lexica.readings import Reading
 SHIPPED = Path(__file__).parents[1] / "shipped" / "names.npz"
 NO_NAME = "O"
 CLASSES = (*KINDS, NO_NAME)
-_EDGE = Reading("", tagset.AGDT.gap)
+EDGE = Reading("", tagset.AGDT.gap)
+_TITLES = ("θεοσ", "κυριοσ", "πατηρ", "υιοσ", "πνευμα", "λογοσ", "βασιλευσ")
 
 Gazetteer = Mapping[str, Sequence[int]]
 """By `entry`, how often a lemma is each of `CLASSES`."""
@@ -48,17 +49,27 @@ class Names:
                     word.entity, word.entity_confidence = "", None
                 if lemma in self._own:
                     found[at] = self._own[lemma], MOST_SURE
-                elif may_be_name(lemma):
+                elif may_be_name(lemma) or (may_be_name(word.form) and self._is_homonym(words, at)):
                     found[at] = self._classify(words, at)
             if found:
                 spell_out(words, found)
             yield sentence
 
+    def _is_homonym(self, words: Sequence[Word], at: int) -> bool:
+        """Whether a capital that no stop or new line explains makes a common noun a name: Ἥλιος."""
+        before, reading = words[at - 1], words[at].reading or EDGE
+        return (
+            at > 0
+            and before.after == " "
+            and spelling.has_greek(before.form)
+            and tagset.words(reading.tag)["pos"] == "noun"
+            and entry(reading) not in _TITLES
+        )
+
     def _classify(self, words: Sequence[Word], at: int) -> tuple[str, float]:
         weights = self._weights
         near = [
-            words[n].reading or _EDGE if 0 <= n < len(words) else _EDGE
-            for n in range(at - 2, at + 3)
+            words[n].reading or EDGE if 0 <= n < len(words) else EDGE for n in range(at - 2, at + 3)
         ]
         logits = sum(weights[name] for name in features(near, self.gazetteer) if name in weights)
         odds = np.exp(logits)
@@ -91,10 +102,12 @@ def features(near: Sequence[Reading], gazetteer: Gazetteer) -> list[str]:
     letters, grammar = entry(reading), tagset.words(reading.tag)
     pos, gender, number, case = (grammar.get(n, "") for n in ("pos", "gender", "number", "case"))
     governing = earlier if before.lemma == "ὁ" else before
+    agrees = tagset.agree(governing.tag, reading.tag)
     found = [
         "always", f"{pos} {gender} {number}", f"{gender} {number}", f"{pos} {case}",
         f"before {_abstracted(before)}", f"after {_abstracted(after)}",
         f"governed by {_abstracted(governing)} {case}",
+        f"{letters[-3:]} beside {_abstracted(governing)} {before.lemma == 'ὁ'} {agrees}",
         f"{pos} {gender} {number} after {tagset.words(after.tag)['pos']} {tagset.agree(reading.tag, after.tag)}",
         *(f"-{letters[-n:]} {about}" for n in (2, 3, 4, 5) for about in (pos, f"{gender} {number}")),
     ]  # fmt: skip
@@ -108,20 +121,16 @@ def features(near: Sequence[Reading], gazetteer: Gazetteer) -> list[str]:
 
 
 def spell_out(words: Sequence[Word], found: Mapping[int, tuple[str, float]]) -> None:
-    """Mark beginnings and insides. Γάιος Ἰούλιος Καῖσαρ is one person, as its words agree."""
+    """Mark beginnings and insides. Γάιος Ἰούλιος Καῖσαρ is one name, as its words agree."""
     for at, (name, chance) in found.items():
-        if name == NO_NAME:
-            continue
-        word, before = words[at], words[at - 1] if at else None
-        goes_on = (
-            before
-            and before.entity[2:] == name == "PERS"
-            and before.reading
-            and word.reading
-            and before.reading.lemma != word.reading.lemma
-            and tagset.agree(before.reading.tag, word.reading.tag)
-        )
-        word.entity, word.entity_confidence = f"{'I' if goes_on else 'B'}-{name}", chance
+        word, before = words[at], words[at - 1]
+        mine, other = word.reading or EDGE, before.reading or EDGE
+        is_beside = at and mine.lemma != other.lemma and tagset.agree(mine.tag, other.tag)
+        if is_beside and other.lemma == "Ζεύς":  # an epithet
+            name = "PERS"
+        if name != NO_NAME:
+            goes_on = is_beside and before.entity[2:] == name != "GRP"
+            word.entity, word.entity_confidence = f"{'I' if goes_on else 'B'}-{name}", chance
 
 
 def _abstracted(reading: Reading) -> str:

@@ -14,13 +14,13 @@ from lexica import arrays, tagset
 from lexica.errors import InputError
 from lexica.readings import Reading
 from training import names
-from training.names import CLASSES, NO_NAME, Gazetteer
+from training.names import CLASSES, EDGE, NO_NAME, Gazetteer
 
 _BY_ANIMACY = {"human": "PERS", "place": "LOC", "natobj": "LOC", "ethnonym": "GRP"}
 _FOLDS = 5
 _MOST_OF_A_LEMMA = 40
 _LEAST_PLURALS = 0.08
-_EDGE = Reading("", tagset.AGDT.gap)
+_ETHNIC_ENDINGS = ("ευσ", "ιτησ", "ατησ", "ωτησ", "ιοσ", "ινοσ", "ηνοσ", "ανοσ")
 
 
 class Case(NamedTuple):
@@ -72,7 +72,7 @@ def _cases(sentence: Sentence, fold: int) -> Iterator[Case]:
     words = sentence.words
     if not any(weak_label(word) for word in words if word.extra):
         return
-    readings = [_EDGE, _EDGE, *(word.given or _EDGE for word in words), _EDGE, _EDGE]
+    readings = [EDGE, EDGE, *(word.given or EDGE for word in words), EDGE, EDGE]
     for at, word in enumerate(words):
         if word.given and names.may_be_name(word.given.lemma):
             label, pos = weak_label(word), tagset.words(word.given.tag)["pos"]
@@ -81,29 +81,40 @@ def _cases(sentence: Sentence, fold: int) -> Iterator[Case]:
 
 
 def _with_peoples(cases: list[Case]) -> list[Case]:
-    """An adjective names a people if it is often a masculine plural, as Ἀθηναῖοι is and Ὁμηρικοί not.
+    """The weak labels miss most peoples: adjectives have none, and many nouns are just "human".
 
-    It does so where it is masculine, or a feminine plural without a noun. An adjective whose
-    lemma is mostly a labelled noun was mistagged.
+    A word names a people if it is often a masculine plural, as Ἀθηναῖοι is and Ὁμηρικοί is not.
+    Any plural of persons is a group, and so is the last word of Γοργίας ὁ Λεοντῖνος.
     """
     nouns = _gazetteer(case for case in cases if case.label)
+    adjectives = Counter(names.entry(case.near[2]) for case in cases if not case.label)
     uses: defaultdict[str, list[bool]] = defaultdict(list)
     for case in cases:
-        if not case.label:
-            grammar = tagset.words(case.near[2].tag)
-            is_men = grammar.get("gender") == "masculine" and grammar.get("number") == "plural"
-            uses[names.entry(case.near[2])].append(is_men)
+        grammar = tagset.words(case.near[2].tag)
+        is_men = grammar.get("gender") == "masculine" and grammar.get("number") == "plural"
+        uses[names.entry(case.near[2])].append(is_men)
     plurals = {letters: sum(of) / len(of) for letters, of in uses.items()}
 
-    def label(reading: Reading) -> str:
-        letters, gender = names.entry(reading), tagset.words(reading.tag).get("gender")
-        if sum(counts := nouns.get(letters, [0])) > len(uses[letters]):
-            return CLASSES[int(np.argmax(counts))]
-        is_ethnic = plurals[letters] >= _LEAST_PLURALS or len(uses[letters]) < 5
-        is_derived = letters.endswith(("ικοσ", "ακοσ")) and plurals[letters] < 0.5
-        return "GRP" if is_ethnic and not is_derived and gender == "masculine" else NO_NAME
+    def label(case: Case) -> str:
+        earlier, before, reading, *_ = case.near
+        letters, grammar, given = names.entry(reading), tagset.words(reading.tag), case.label
+        if not given and sum(counts := nouns.get(letters, [0])) > adjectives[letters]:
+            given = CLASSES[int(np.argmax(counts))]  # a mistagged noun
+        if not given:
+            is_ethnic = plurals[letters] >= _LEAST_PLURALS or len(uses[letters]) < 5
+            is_derived = letters.endswith(("ικοσ", "ακοσ")) and plurals[letters] < 0.5
+            is_man = grammar.get("gender") == "masculine"
+            return "GRP" if is_ethnic and not is_derived and is_man else NO_NAME
+        is_origin = (
+            before.lemma == "ὁ"
+            and names.may_be_name(earlier.lemma)
+            and tagset.agree(earlier.tag, reading.tag)
+            and letters.endswith(_ETHNIC_ENDINGS)
+        )
+        is_many = grammar.get("number") == "plural" or plurals[letters] > 0.5
+        return "GRP" if given == "PERS" and (is_origin or is_many) else given
 
-    return [case if case.label else case._replace(label=label(case.near[2])) for case in cases]
+    return [case._replace(label=label(case)) for case in cases]
 
 
 def _gazetteer(cases: Iterable[Case]) -> Gazetteer:
