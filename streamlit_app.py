@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
-from workbench.cli.common import DEFAULT_FOLDER
-from workbench.web.server import application
+import streamlit as st
 
-app = application(Path(os.environ.get("WORKBENCH_PROJECT", DEFAULT_FOLDER)))
+from workbench.cli.common import DEFAULT_FOLDER
+from workbench.web.server import app_arguments
+
+# Streamlit looks for this very assignment in the source, or it serves no routes.
+app = st.App(**app_arguments(Path(os.environ.get("WORKBENCH_PROJECT", DEFAULT_FOLDER))))

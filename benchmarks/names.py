@@ -47,8 +47,13 @@ def dev_scores(data: Path) -> Iterator[list[object]]:
         return name not in listed
 
     documents = (replace(d, sentences=filter(is_kept, d.sentences)) for d in common.documents(data))
-    learning.learn(documents, path := common.CACHE / "names.npz")
+    learning.learn(documents, path := common.CACHE / "names-dev.npz")
     return scores(labelled, path)
+
+
+def learned(data: Path) -> Iterator[list[object]]:
+    """The finder that is shipped."""
+    return map(list, learning.learn(common.documents(data), common.CACHE / "names.npz").items())
 
 
 def spans(labels: list[list[str]]) -> set[tuple[int, int, int, str]]:
@@ -87,6 +92,7 @@ def scores(labelled: Labelled, path: Path = names.SHIPPED) -> Iterator[list[obje
 if __name__ == "__main__":
     common.main(
         __doc__,
+        learning=(("weak labels", "words"), learned),
         dev=(("span F1 on `dev`", "all", *KINDS), dev_scores),
         test=(("span F1 on `glaux-test`", "all", *KINDS), lambda data: scores(test_set(data))),
     )

@@ -89,7 +89,7 @@ class Baselines:
         self.frame = pd.DataFrame(
             {name: pd.Categorical(values)[codes] for name, (codes, values) in coded.items()}
         )
-        self.frame["sentence"] = index.sentence_of
+        self.frame["sentence"] = index.sentence_of(np.arange(index.size))
         self.sqlite = sqlite3.connect(":memory:")
         self.sqlite.execute(
             'CREATE TABLE word (id INTEGER PRIMARY KEY, form, lemma, pos, mood, "case", sentence)'
@@ -158,36 +158,36 @@ def queries(data: Path) -> Iterator[list[object]]:
     def count_and_page(question: Question) -> int:
         hits = project.search(written(question))
         list(hits.concordance(limit=_PAGE))
+        return len(hits)
+
+    def with_trust(question: Question) -> int:
+        hits = project.search(written(question))
+        list(hits.concordance(limit=_PAGE))
         return hits.count().hits
 
     for question in QUESTIONS:
-        ways = (count_and_page, baselines.by_sqlite, baselines.by_pandas)
+        ways = (count_and_page, with_trust, baselines.by_sqlite, baselines.by_pandas)
         counts = [way(question) for way in ways]
-        times = [
-            1000 * common.median_seconds(partial(way, question), 3 if way is count_and_page else 1)
-            for way in ways
-        ]
+        times = [1000 * common.median_seconds(partial(way, question), 3) for way in ways]
         if max(counts) > 1.002 * min(counts):  # we also find homonyms, and lemmas with a diaeresis
             raise SystemExit(f"{written(question)}: the counts differ: {counts}")
-        ours.append(times[0])
-        ratios.append(min(times[1:]) / times[0])
-        yield [f"`{written(question)}`", counts[0], *times, ratios[-1]]
+        ours.append(times[:2])
+        ratios.append([min(times[2:]) / own for own in times[:2]])
+        yield [f"`{written(question)}`", counts[0], *times, *ratios[-1]]
     yield [
         "median; geometric mean of the ratios",
         "",
-        statistics.median(ours),
+        *map(statistics.median, zip(*ours, strict=True)),
         "",
         "",
-        statistics.geometric_mean(ratios),
+        *map(statistics.geometric_mean, zip(*ratios, strict=True)),
     ]
     command = (*common.WORKBENCH, "-p", FOLDER, "search", written(QUESTIONS[7]))
     yield [
         "the `search` command, start included",
         "",
         1000 * statistics.median(common.run(*command).seconds for _ in range(3)),
-        "",
-        "",
-        "",
+        *[""] * 5,
     ]
 
 
@@ -224,7 +224,16 @@ if __name__ == "__main__":
         __doc__,
         storing=(("tokens", "seconds", "peak MB", "bytes a token on disk"), importing),
         queries=(
-            ("count and first page", "hits", "ms", "SQLite", "pandas", "ratio to the better"),
+            (
+                "count and first page",
+                "hits",
+                "ms",
+                "with the trust split",
+                "SQLite",
+                "pandas",
+                "ratio to the better",
+                "with the split",
+            ),
             queries,
         ),
         pages=(("with that corpus", "ms"), pages),

@@ -158,6 +158,15 @@ def _read(name: str) -> dict[str, Any]:
 
 
 _fields = _read("agdt.toml")
-AGDT = Tagset(**_fields | {"fits": [Fit(**fit) for fit in _fields["fits"]]})
+AGDT = Tagset(fits=[Fit(**fit) for fit in _fields.pop("fits")], **_fields)
 UNIVERSAL = NamedTagset("ud", _read("ud.toml"), [], [], "PUNCT", "X", "NUM", "X")
+RELATIONS = {
+    "PRED": "main verb", "SBJ": "subject", "OBJ": "object", "ATR": "attribute", "ADV": "adverbial",
+    "PNOM": "predicate noun", "OCOMP": "object complement", "ATV": "verbal attribute",
+    "AtvV": "verbal attribute with no noun", "APOS": "apposition", "COORD": "coordinator",
+    "AuxP": "preposition", "AuxC": "subordinator", "AuxY": "sentence particle",
+    "AuxZ": "emphasis or negation", "AuxV": "auxiliary verb", "AuxX": "comma", "AuxK": "stop",
+    "AuxG": "other mark", "ExD": "vocative or parenthesis", "MWE": "part of a fixed phrase",
+}  # fmt: skip
+"""Those of the AGDT. With _CO a word is one of several that are coordinated."""
 _NO_WORDS = {AGDT.punctuation, AGDT.foreign, AGDT.gap, UNIVERSAL.punctuation}

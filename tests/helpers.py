@@ -27,6 +27,7 @@ _NOUNS = [
     ("ὄν", "ὄνος"),
 ]
 _VERBS = [("φέρ", "φέρω"), ("ἔχ", "ἔχω"), ("πέμπ", "πέμπω"), ("διώκ", "διώκω"), ("βλέπ", "βλέπω")]
+_NO_ARC = "_\t_"
 _CASES = {
     "sn": ("ὁ", "ος"),
     "sa": ("τὸν", "ον"),
@@ -36,7 +37,7 @@ _CASES = {
 }
 
 
-def treebank(sentences, seed=0, name="made"):
+def treebank(sentences, seed=0, name="made", *, trees=False):
     """CoNLL-U of made-up sentences such as ὁ λύκος τοὺς ἵππους πέμπει."""
     chance, blocks = random.Random(seed), [f"# newdoc id = {name}\n"]
     for _ in range(sentences):
@@ -51,11 +52,36 @@ def treebank(sentences, seed=0, name="made"):
             (".", ".", "u--------"),
         ]
         blocks += [
-            f"{n}\t{form}\t{lemma}\t_\t{tag}\t_\t_\t_\t_\t_\n"
+            f"{n}\t{form}\t{lemma}\t_\t{tag}\t_\t{_arc(n, tag, len(rows) - 1) if trees else _NO_ARC}\t_\t_\n"
             for n, (form, lemma, tag) in enumerate(rows, 1)
         ]
         blocks.append("\n")
     return "".join(blocks)
+
+
+def _arc(number, tag, verb):
+    noun = f"{verb}\t{'SBJ' if tag[7] == 'n' else 'OBJ'}"
+    return {"l": f"{number + 1}\tATR", "n": noun, "v": "0\tPRED", "u": "0\tAuxK"}[tag[0]]
+
+
+def universal_treebank(sentences, seed=0):
+    """The same sentences as Universal Dependencies would have them, with a feature that we lack."""
+    lines, cases = [], {"n": "Nom", "d": "Dat", "a": "Acc"}
+    for block in treebank(sentences, seed, trees=True).split("\n\n")[:-1]:
+        rows = [line.split("\t") for line in block.splitlines() if line[0] != "#"]
+        for n, form, lemma, _, tag, _, head, *_ in rows:
+            nominal, verb = f"Case={cases.get(tag[7])}", len(rows) - 1
+            upos, feats, head, relation = {
+                "l": ("DET", f"{nominal}|Definite=Def", head, "det"),
+                "n": ("NOUN", nominal, head, "nsubj" if tag[7] == "n" else "obj"),
+                "v": ("VERB", "Aspect=Imp|Evident=Fh", 0, "root"),
+                "u": ("PUNCT", "_", verb, "punct"),
+            }[tag[0]]
+            lines.append(
+                f"{n}\t{form}\t{lemma}\t{upos}\t{upos}\t{feats}\t{head}\t{relation}\t_\t_\n"
+            )
+        lines.append("\n")
+    return "".join(lines)
 
 
 def source(text, name="text.txt"):
@@ -74,7 +100,9 @@ def words(text, name="text.txt", format_name=None):
 
 def add(project, text, name="text.txt", *, verified=False, replaces=None):
     return importing.store(
-        project, importing.survey([source(text, name)], verified=verified), replaces=replaces
+        project,
+        importing.survey([source(text, name)], verified=verified, project=project),
+        replaces=replaces,
     )
 
 

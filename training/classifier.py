@@ -13,14 +13,20 @@ from corpora.document import Sentence
 from lexica import arrays, spelling
 from lexica.arrays import Array
 from lexica.errors import InputError
+from lexica.lexicon import Lexicon
+from lexica.readings import Reading
+from lexica.tagset import AGDT
 
 SHIPPED = Path(__file__).parent / "shipped" / "classes.npz"
 PASSAGE = 300
 """Words."""
 MOST_PASSAGES = 24
 """Of a longer text so many are read, evenly spread."""
-_FEATURES = 60_000
+_FEATURES = 80_000
 _FOLDS = 3
+_FULL_WEIGHT = 3
+"""Passages. A longer text counts no more than this, or its own words would stand for its class."""
+_lexicon = lru_cache(1)(Lexicon.open)
 
 Passage = list[str]
 """Keys."""
@@ -73,11 +79,12 @@ class Classifier:
 
 
 def passages(sentences: Iterable[Sentence]) -> list[Passage]:
-    return cut([key for s in sentences for w in s.words if (key := _key(w.form))])
+    return cut([word.form for sentence in sentences for word in sentence.words])
 
 
-def cut(keys: list[str]) -> list[Passage]:
+def cut(forms: list[str]) -> list[Passage]:
     """A rest that is shorter than a passage counts only if it is all that there is."""
+    keys = list(filter(None, map(_key, forms)))
     starts = range(0, max(len(keys) - PASSAGE, 0) + 1, PASSAGE) if keys else ()
     return [keys[start : start + PASSAGE] for start in starts]
 
@@ -90,30 +97,32 @@ def features(passage: Passage) -> Iterator[str]:
     for key in passage:
         yield from _word_features(key)
     yield from (f"{a} {b}" for a, b in pairwise(map(_shortened, passage)))
+    tags = (_likeliest(key).tag for key in passage)
+    yield from (f"#{a} {b}" for a, b in pairwise(tag[0] + tag[4] + tag[7] for tag in tags))
 
 
 def learn(samples: Sequence[Sample]) -> Classifier:
     """A linear model for each scheme. Its sureness is fitted on texts that it was not shown."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
+    samples = [sample for sample in samples if sample.passages]
     owners = np.repeat(np.arange(len(samples)), [len(sample.passages) for sample in samples])
     schemes = sorted({scheme for sample in samples for scheme in sample.classes})
-    schemes = [
-        s for s in schemes if len({x.classes.get(s) for x in samples if x.passages} - {None}) > 1
-    ]
+    schemes = [s for s in schemes if len({x.classes.get(s) for x in samples} - {None}) > 1]
     if not schemes:
         raise InputError("A classifier needs Greek texts with at least two different labels.")
     vectoriser = TfidfVectorizer(
         analyzer=features, sublinear_tf=True, max_features=_FEATURES, dtype=np.float32
     )
     vectors = vectoriser.fit_transform(p for sample in samples for p in sample.passages)
-    parts, labels = {}, {}
+    parts: dict[str, Array] = {}
+    labels = {}
     for scheme in schemes:
         given = np.array([sample.classes.get(scheme, "") for sample in samples])[owners]
         rows = np.flatnonzero(given != "")
         labels[scheme] = np.unique(given[rows]).tolist()
         numbers = np.searchsorted(labels[scheme], given[rows])
-        weights, bias = _fit(vectors[rows], numbers, len(labels[scheme]))
+        weights, bias = _fit(vectors[rows], numbers, owners[rows], len(labels[scheme]))
         scale = _scale(vectors[rows], numbers, owners[rows])
         parts[f"{scheme} weights"] = (scale * weights).round(1).astype(np.float16)
         parts[f"{scheme} bias"] = scale * bias
@@ -127,13 +136,13 @@ def learn(samples: Sequence[Sample]) -> Classifier:
     )
 
 
-def _fit(vectors: Array, numbers: Array, count: int) -> tuple[Array, Array]:
+def _fit(vectors: Array, numbers: Array, owners: Array, count: int) -> tuple[Array, Array]:
     from sklearn.svm import LinearSVC
 
     weights, bias = np.zeros((vectors.shape[1], count)), np.full(count, -2.0)
-    model = LinearSVC(C=1.0, class_weight="balanced", tol=0.01, random_state=0).fit(
-        vectors, numbers
-    )
+    shares = 1 / np.maximum(np.bincount(owners), _FULL_WEIGHT)[owners]
+    shares /= np.sqrt(np.bincount(numbers, shares))[numbers]
+    model = LinearSVC(C=0.6, tol=0.01, random_state=0).fit(vectors, numbers, shares / shares.mean())
     signs = np.array([-1, 1]) if len(model.classes_) == 2 else 1  # two classes share one margin
     weights[:, model.classes_], bias[model.classes_] = (
         model.coef_.T * signs,
@@ -151,7 +160,7 @@ def _scale(vectors: Array, numbers: Array, owners: Array) -> float:
             len(set(numbers[~held])) > 1
             and (scored := held & np.isin(numbers, numbers[~held])).any()
         ):
-            weights, bias = _fit(vectors[~held], numbers[~held], count)
+            weights, bias = _fit(vectors[~held], numbers[~held], owners[~held], count)
             margins += list(vectors[scored] @ weights + bias)
             right += numbers[scored].tolist()
 
@@ -159,7 +168,7 @@ def _scale(vectors: Array, numbers: Array, owners: Array) -> float:
         shares = _softmax(scale * np.array(margins))[np.arange(len(right)), right] if right else 1
         return float(-np.log(shares + 1e-6).sum() + (scale - 3) ** 2)
 
-    return min(np.arange(0.5, 10, 0.25).tolist(), key=loss)
+    return min((quarters / 4 for quarters in range(2, 40)), key=loss)
 
 
 def _softmax(logits: Array) -> Array:
@@ -174,10 +183,17 @@ def _key(form: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _word_features(key: str) -> tuple[str, ...]:
-    """Without accents, which many texts lack. The start stands for the lemma."""
+    """Without accents, which many texts lack."""
     letters = spelling.bare(key)
     ends = (f"{letters[:5]}-", f"-{letters[-3:]}") if len(letters) > 3 else ()
-    return (letters, *ends)
+    lemma, tag = _likeliest(key)
+    return (letters, *ends, f"={lemma}", f"#{tag}")
+
+
+@lru_cache(maxsize=1 << 17)
+def _likeliest(key: str) -> Reading:
+    entries = _lexicon().listed(key)
+    return entries[0].reading if entries else Reading(key[:5], AGDT.gap)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).parent / "shipped"
 LEXICON, READINGS, LEMMA_RULES = "lexicon.npz", "readings.json", "lemma-rules.json"
+PARSER = "parser.safetensors"
 CHOICES = 9
 _CHUNK_WORDS = 30_000
 _THREADS = min(cpu_count() or 1, 3)

@@ -48,9 +48,9 @@ def train(
     engine = taggers.engine(card.engine)
     if not treebanks.size(material.gold):
         raise InputError("There is nothing to learn from: no word has both a lemma and a tag.")
-    if (material.agdt or material.silver) and card.engine != NEURAL:
+    if (material.agdt or material.silver or material.vectors) and card.engine != NEURAL:
         raise InputError(
-            f"Only the neural engine learns from --silver and --agdt, not {card.engine}."
+            f"Only the neural engine learns from --silver, --agdt and --vectors, not {card.engine}."
         )
     if card.conventions == UD and (card.engine != NEURAL or material.agdt or material.silver):
         raise InputError("UD tags are learned by the neural engine, without --silver and --agdt.")
@@ -73,8 +73,9 @@ def train(
     write_readings(folder, {c: _uncounted(of, base.in_conventions(c)) for c, of in counted.items()})
     rules = Lemmatiser.learn(treebanks.count(gold)).rules
     _write_json(folder / models.LEMMA_RULES, rules)
-    material = Material(gold, material.silver, agdt)
-    card.data = {kind: n for kind, of in vars(material).items() if (n := treebanks.size(of))}
+    material = replace(material, gold=gold, agdt=agdt)
+    kinds = {"gold": gold, "silver": material.silver, "agdt": agdt}
+    card.data = {kind: n for kind, of in kinds.items() if (n := treebanks.size(of))}
     whole = models.lexicon_of(folder, card.conventions)
     known = whole.without(treebanks.count(held))
     engine.train(folder, card, known, material, progress)

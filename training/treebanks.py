@@ -34,7 +34,8 @@ class Example(NamedTuple):
 
     @property
     def has_tree(self) -> bool:
-        return any(self.heads)
+        """Where every word is a root, nobody has drawn the tree yet."""
+        return any(self.heads) or (0 in self.heads and None in self.heads)
 
     def tagged_runs(self) -> Iterator[list[tuple[str, str]]]:
         """Each stretch of tokens that an engine is shown and that all have a tag."""

@@ -26,11 +26,12 @@ def fine_tune(
     held_out: Text,
     progress: Progress = silent,
 ) -> Card:
-    """Only words with a reading count in the loss. The new lexicon has the held-out ones too."""
-    from training.taggers.neural import course
+    """Only the readings and arcs that are given count in the loss. The new lexicon has the held-out ones too."""
+    from training.syntax import course as syntax_course
+    from training.taggers.neural import course, weights
 
     folder.mkdir(parents=True)
-    for name in (models.LEXICON, models.LEMMA_RULES):
+    for name in (models.LEXICON, models.LEMMA_RULES, models.PARSER):
         if (parent / name).exists():
             shutil.copyfile(parent / name, folder / name)
     card = Card.read(parent)
@@ -44,9 +45,13 @@ def fine_tune(
         counts.add(key, Reading(*entry[:2]), entry.silver, silver=True)
     trainer.write_readings(folder, {conventions: counts})
     lexicon = models.lexicon_of(folder, conventions).without(treebanks.count([held_out]))
-    course.fine_tune(
-        folder, card, parent, lexicon, treebanks.in_parts([decided], trainer.PARTS), progress
-    )
+    if treebanks.size([decided]):
+        parts = treebanks.in_parts([decided], trainer.PARTS)
+        course.fine_tune(folder, card, parent, lexicon, parts, progress)
+    else:
+        shutil.copyfile(parent / weights.FILE, folder / weights.FILE)
+    if card.parser and any(example.has_tree for example in decided.examples):
+        syntax_course.fine_tune(folder, card, lexicon, [decided], progress)
     trainer.calibrate(
         folder, card, conventions, [held_out], left_out=[held_out], inertia=_CALIBRATION_PRIOR
     )

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lexica.errors import InputError
-    from workbench.library import Corpus, lookup, paradigm, tag
+    from workbench.library import Corpus, classify, lookup, paradigm, tag
 
-__all__ = ["Corpus", "InputError", "lookup", "paradigm", "tag"]
+__all__ = ["Corpus", "InputError", "classify", "lookup", "paradigm", "tag"]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,14 +7,16 @@ from corpora import alignment, segmentation
 from corpora.document import Sentence, Word
 from corpora.report import Report
 from corpora.segmentation import Run
-from corpora.store import log, texts
+from corpora.store import layers, log, texts
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import State, Status
+from corpora.store.tables import Layer, State, Status
 from corpora.store.vocabulary import Vocabulary
 from lexica import betacode, spelling
 from lexica.errors import InputError
+from training.models import Model
+from workbench import syntax
 from workbench.project import Project
-from workbench.review import influence
+from workbench.review import deciding
 from workbench.team.people import OWNER, Person, Role
 
 LONGEST_MENDING = 500
@@ -71,11 +73,19 @@ def mend(
         pairs = alignment.align(
             *([spelling.key(word.form) for word in side] for side in (old, new))
         )
-        log.carry(
-            transaction, {old[a].id or 0: new[b].id or 0 for a, b in pairs.items()}, log.new_act()
+        successors = {old[a].id or 0: new[b].id or 0 for a, b in pairs.items()}
+        log.carry(transaction, successors, log.new_act())
+        if len(new) == len(old):  # a word that is respelt keeps its verified arcs too
+            respelt = {
+                a.id or 0: b.id or 0
+                for a, b in zip(old, new, strict=True)
+                if a.id not in successors
+            }
+            log.carry(transaction, respelt, log.new_act(), Layer.SYNTAX)
+        _store(
+            vocabulary, model, place, place.sentence, mended, words, reshaped=len(new) != len(old)
         )
-        _store(vocabulary, place, place.sentence, mended, words, reshaped=len(new) != len(old))
-    influence.spread(project, [word.id or 0 for word in mended.words if word.decided])
+    deciding.follow_up(project, [word.id or 0 for word in mended.words])
 
 
 def split_sentence(project: Project, word_id: int, by: Person = OWNER) -> None:
@@ -103,7 +113,7 @@ def split_sentence(project: Project, word_id: int, by: Person = OWNER) -> None:
             Sentence(sentence.words[place.start :]),
         ]
         for number, half in zip((place.sentence, second), model.tag(halves), strict=True):
-            _store(vocabulary, place, number, half, sentence.words)
+            _store(vocabulary, model, place, number, half, sentence.words)
 
 
 def join_sentences(project: Project, word_id: int, by: Person = OWNER) -> None:
@@ -120,7 +130,7 @@ def join_sentences(project: Project, word_id: int, by: Person = OWNER) -> None:
         for word in second.words:
             word.head = word.head and word.head + len(sentence.words)
         joined = Sentence(sentence.words + second.words, sentence.extra)
-        _store(vocabulary, place, place.sentence, next(model.tag([joined])), joined.words)
+        _store(vocabulary, model, place, place.sentence, next(model.tag([joined])), joined.words)
         transaction.sql("DELETE FROM sentence WHERE id = ?", second_id)
         transaction.sql(
             "UPDATE sentence SET position = position - 1 WHERE text_id = ? AND position > ?",
@@ -176,7 +186,10 @@ def _inheriting(old: Word, new: Word) -> Word:
     extra = dict(old.extra or {})
     if "treebank" in extra:
         extra["treebank"] = extra["treebank"] | {"form": new.form}
-    return replace(new, head=old.head, relation=old.relation, extra=extra or None, given=old.given)
+    return replace(
+        new, head=old.head, relation=old.relation, tree_confidence=old.tree_confidence,
+        extra=extra or None, given=old.given,
+    )  # fmt: skip
 
 
 def _retire(transaction: Transaction, words: list[Word]) -> None:
@@ -186,6 +199,7 @@ def _retire(transaction: Transaction, words: list[Word]) -> None:
 
 def _store(
     vocabulary: Vocabulary,
+    model: Model,
     place: _Place,
     sentence_id: int,
     sentence: Sentence,
@@ -212,4 +226,11 @@ def _store(
         ]
     texts.rearrange(transaction, sentence_id, Sentence(sentence.words, extra))
     texts.set_predictions(vocabulary, sentence.words)
+    if (
+        any(word.tree_confidence is not None for word in before)
+        and syntax.can_parse(model.card)
+        and not sentence.has_own_tree
+    ):
+        layers.set_trees(transaction, next(model.tag([sentence], parse=True)).words)
+    layers.settle(transaction, [word.id or 0 for word in sentence.words])
     texts.touch(transaction, place.text)

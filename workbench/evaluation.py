@@ -9,6 +9,7 @@ from corpora import formats
 from corpora.formats.source import Source
 from lexica.errors import InputError
 from lexica.progress import Progress, silent
+from lexica.translation import UD
 from training import scoring, treebanks
 from training.models import Model
 from training.scoring import Outcome
@@ -17,8 +18,11 @@ _CONFUSIONS = 20
 _POINTS = 50
 
 
-def evaluate(model: Model, gold: Sequence[Source], progress: Progress = silent) -> dict[str, Any]:
-    texts = treebanks.texts(document for source in gold for document in formats.read(source))
+def evaluate(
+    model: Model, gold: Sequence[Source], progress: Progress = silent, *, parse: bool = False
+) -> dict[str, Any]:
+    universal = model.card.conventions == UD
+    texts = treebanks.texts(d for source in gold for d in formats.read(source, universal=universal))
     outcomes = list(scoring.outcomes(model, progress(texts, "Tagging")))
     if not outcomes:
         raise InputError(
@@ -34,6 +38,7 @@ def evaluate(model: Model, gold: Sequence[Source], progress: Progress = silent) 
     curve = scoring.review_curve(outcomes)
     return {
         **scoring.figures(outcomes),
+        **(scoring.attachment(model, texts) if parse else {}),
         "by_work": by(lambda outcome: outcome.work),
         "by_word": by(lambda outcome: scoring.familiarity(outcome.form, model.lexicon)),
         "by_feature": scoring.by_feature(outcomes),

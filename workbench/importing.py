@@ -1,30 +1,37 @@
 """Bringing files into a project: all of them or none, and with no decision lost."""
 
 import hashlib
+import json
 from array import array
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from functools import partial
+from itertools import chain, count, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from corpora import alignment, formats, repairs
-from corpora.document import Document, Sentence, chunks, size_of
+from corpora.document import SCHEMES, Document, Sentence, chunks, size_of
 from corpora.formats import marks
 from corpora.formats.source import Source
 from corpora.report import Report
-from corpora.store import log, texts
+from corpora.store import layers, log, texts
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import Action, How, State, Status, Text
+from corpora.store.tables import Action, How, Layer, State, Status, Text
 from corpora.store.vocabulary import Vocabulary
 from lexica import spelling
 from lexica.errors import InputError
 from lexica.progress import Progress, silent, weighted
+from training import classifier
+from training.card import Card
 from training.models import Model
+from workbench import classing, naming, syntax
 from workbench.project import Project
 from workbench.review import influence
 
 ADDED, UNCHANGED, CORRECTED = "added", "unchanged", "corrected"
+MOST_PARSED_UNASKED = 300_000
 _LEAST_SHARED = 0.5
 
 
@@ -51,6 +58,12 @@ class Imported:
     text_id: int = 0
     given: "array[int]" = field(default_factory=lambda: array("q"), repr=False)
     """The words whose reading in the file is to be a decision."""
+    marked: list[log.Entry] = field(default_factory=list, repr=False)
+    """The arcs and names that an export called verified."""
+    is_plain: bool = True
+    """Whether the file has neither readings nor trees for it."""
+    suggested: classing.Suggestions = field(default_factory=dict)
+    is_parsed: bool = False
 
     def __str__(self) -> str:
         named = self.name if self.title == self.name else f"{self.title} ({self.name})"
@@ -59,10 +72,10 @@ class Imported:
                 f"{named}: replaced by this edition. Decisions carried over: {self.carried:,}; "
                 f"left behind: {len(self.stranded):,}."
             )
-        return f"{named}: " + (
-            f"added, {self.tokens:,} tokens."
-            if self.outcome == ADDED
-            else "already in the project."
+        if self.outcome == UNCHANGED:
+            return f"{named}: already in the project."
+        return f"{named}: added, {self.tokens:,} tokens." + (
+            " It has no syntax yet: `parse` drafts it." * (self.is_plain and not self.is_parsed)
         )
 
     def summary(self) -> dict[str, object]:
@@ -78,6 +91,7 @@ class Batch:
     format_name: str | None
     verified: bool
     documents: list[Imported]
+    universal: bool
 
 
 def survey(
@@ -85,18 +99,22 @@ def survey(
     format_name: str | None = None,
     *,
     verified: bool = False,
+    project: Project | None = None,
     progress: Progress = silent,
 ) -> Batch:
-    """Read the files through, so that a fault in any shows before anything is stored."""
-    documents = []
+    """Read the files through, so that a fault in any shows before anything is stored.
+
+    They are read as for `project`, or else as for a new one.
+    """
+    documents, universal = [], bool(project and project.is_universal)
     for source in progress(sources, "Reading"):
         forms: Counter[str] = Counter()
         documents += [
-            _surveyed(document, forms, verified=verified)
-            for document in formats.read(source, format_name)
+            _surveyed(document, forms, project, verified=verified)
+            for document in formats.read(source, format_name, universal=universal)
         ]
         repairs.note(forms, source.report)
-    return Batch(sources, format_name, verified, documents)
+    return Batch(sources, format_name, verified, documents, universal)
 
 
 def store(
@@ -104,15 +122,23 @@ def store(
     batch: Batch,
     *,
     replaces: str | None = None,
+    parse: bool | None = None,
     who: str = "",
     progress: Progress = silent,
 ) -> list[Imported]:
-    """Tag and store. A text with the name and most of the words of a stored one is its correction."""
+    """Tag and store. A text with the name and most of the words of a stored one is its correction.
+
+    Unless `parse` says otherwise, plain texts are also parsed, if that takes only seconds.
+    """
     if replaces and len(batch.documents) != 1:
         raise InputError(
             f"One text can replace “{replaces}”, but the files hold {len(batch.documents)}."
         )
     with project.database.job():
+        if batch.universal != project.is_universal:
+            raise InputError(
+                "The project's tagset changed while the files were read. Import again."
+            )
         _discard_unfinished(project)
         with project.database.reading() as transaction:
             replaced = texts.named(transaction, replaces).id if replaces else None
@@ -122,6 +148,11 @@ def store(
                 document.outcome, document.name = UNCHANGED, known[document.digest]
             known.setdefault(document.digest, document.name)
         if new := [document for document in batch.documents if document.outcome != UNCHANGED]:
+            is_small = sum(d.tokens for d in new if d.is_plain) <= MOST_PARSED_UNASKED
+            can_parse = syntax.can_parse(Card.read(project.model_folder()))
+            for document in new:
+                is_due = document.is_plain and is_small and can_parse
+                document.is_parsed = is_due if parse is None else parse
             try:
                 _tag_and_store(project, batch, progress)
                 _publish(project, new, replaced, who)
@@ -132,18 +163,28 @@ def store(
     return batch.documents
 
 
-def _surveyed(document: Document, forms: Counter[str], *, verified: bool) -> Imported:
-    digest, tokens, annotated = hashlib.sha256(), 0, 0
+def _surveyed(
+    document: Document, forms: Counter[str], project: Project | None, *, verified: bool
+) -> Imported:
+    digest, own, annotated, has_trees = hashlib.sha256(), [], 0, False
     for sentence in document.sentences:
         words = sentence.words
-        forms.update([word.form for word in words])
-        tokens += len(words)
+        own += [word.form for word in words]
         given = [word.given for word in words if word.given]
         annotated += len(given)
-        content = [f"{w.form}\t{w.citation}\t{w.speaker}\t{w.head}\t{w.relation}" for w in words]
+        has_trees = has_trees or sentence.has_own_tree
+        content = [
+            f"{w.form}\t{w.citation}\t{w.speaker}\t{w.head}\t{w.relation}{w.entity}" for w in words
+        ]
         digest.update("\n".join([*content, *map("\t".join, given), "\n"]).encode())
     digest.update(bytes([verified and annotated > 0]))
-    return Imported(document.name, document.title, tokens, digest.hexdigest(), annotated)
+    forms.update(own)
+    is_classed = document.classes.keys() >= set(SCHEMES) or (project and project.is_universal)
+    return Imported(
+        document.name, document.title, len(own), digest.hexdigest(), annotated,
+        is_plain=not annotated and not has_trees,
+        suggested={} if is_classed else classing.suggest(project, classifier.cut(own)),
+    )  # fmt: skip
 
 
 def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
@@ -165,6 +206,7 @@ def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
                 w for s in sentences for w in s.words if w.given and not marks.is_unverified(w)
             )
             imported.given += array("q", [word.id or 0 for word in given])
+            imported.marked += (entry for sentence in sentences for entry in _marked(sentence))
 
 
 def _tagged(
@@ -173,16 +215,24 @@ def _tagged(
     """The sentences of all documents go through the tagger as one stream, which keeps it busy."""
     owners: deque[tuple[Document, Imported]] = deque()
 
-    def sentences() -> Iterator[Sentence]:
+    def sentences() -> Iterator[tuple[bool, Sentence]]:
         again = (replace(source, report=Report()) for source in batch.sources)
-        documents = (d for source in again for d in formats.read(source, batch.format_name))
-        for document, imported in zip(documents, batch.documents, strict=True):
+        read = partial(formats.read, format_name=batch.format_name, universal=batch.universal)
+        for document, imported in zip(
+            chain.from_iterable(map(read, again)), batch.documents, strict=True
+        ):
             for sentence in document.sentences if imported.outcome != UNCHANGED else ():
                 owners.append((document, imported))
-                yield sentence
+                yield imported.is_parsed, sentence
 
-    for (document, imported), tagged in groupby(model.tag(sentences()), lambda _: owners.popleft()):
-        for chunk in chunks(tagged, project.words_at_once):
+    tagged = chain.from_iterable(
+        model.tag(map(itemgetter(1), run), parse=parse)
+        for parse, run in groupby(sentences(), itemgetter(0))
+    )
+    for (document, imported), named in groupby(
+        naming.finder(project).mark(tagged), lambda _: owners.popleft()
+    ):
+        for chunk in chunks(named, project.words_at_once):
             yield document, imported, chunk
 
 
@@ -212,6 +262,7 @@ def _publish(project: Project, documents: list[Imported], replaced: int | None, 
                 document.name = next(name for name in options if name not in names)
             names.add(document.name)
             _adopt(transaction, document, who)
+            classing.store(transaction, document.text_id, document.suggested)
             transaction.sql(
                 "UPDATE text SET name = ? WHERE id = ?", document.name, document.text_id
             )
@@ -253,6 +304,14 @@ def _succeed(
     document.stranded = [Stranded(*row[1:]) for row in decided if row[0] not in successors]
     document.carried = len(decided) - len(document.stranded)
     log.carry(transaction, successors, log.new_act())
+    layered = f"SELECT word_id FROM decision WHERE word_id {AMONG} AND layer != '{Layer.READING}'"
+    layers.settle(transaction, transaction.column(layered, among(successors.values())))
+    if labels := classing.given(old):
+        transaction.sql(
+            "UPDATE text SET extra = json_set(extra, '$.classes', json(?)) WHERE id = ?",
+            json.dumps(labels),
+            document.text_id,
+        )
     texts.set_status(transaction, old.id, Status.REPLACED)
     transaction.sql("UPDATE assignment SET text_id = ? WHERE text_id = ?", document.text_id, old.id)
 
@@ -269,6 +328,24 @@ def _adopt(transaction: Transaction, document: Imported, who: str) -> None:
         transaction,
         [log.Entry(act, word, Action.DECIDE, given, How.IMPORTED, who) for word, given in rows],
     )
+    marked = {entry.word_id for entry in document.marked}
+    known = {
+        (e.word_id, e.layer) for e in log.standing(transaction, f"word_id {AMONG}", among(marked))
+    }
+    new = [entry for entry in document.marked if (entry.word_id, entry.layer) not in known]
+    log.append(transaction, [entry._replace(act=f"{act} {entry.layer}", who=who) for entry in new])
+    layers.settle(transaction, marked)
+
+
+def _marked(sentence: Sentence) -> Iterator[log.Entry]:
+    for word in sentence.words:
+        if word.tree_confidence == 1 or word.entity_confidence == 1:
+            entry = log.Entry("", word.id or 0, Action.DECIDE, how=How.IMPORTED)
+            if word.tree_confidence == 1:
+                head = word.head and sentence.words[word.head - 1].id
+                yield entry._replace(layer=Layer.SYNTAX, head_id=head, value=word.relation)
+            if word.entity_confidence == 1:
+                yield entry._replace(layer=Layer.NAME, value=word.entity)
 
 
 def _discard_unfinished(project: Project) -> None:

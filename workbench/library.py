@@ -19,7 +19,18 @@ from lexica.lexicon import Lexicon
 from lexica.readings import Reading
 from training import models
 from training.models import Model
-from workbench import importing, lookups, retraining, status, tagging
+from training.vectors import Similar
+from workbench import (
+    classing,
+    importing,
+    lookups,
+    naming,
+    retraining,
+    similarity,
+    status,
+    syntax,
+    tagging,
+)
 from workbench.project import Project
 from workbench.review import deciding, items, queue
 from workbench.review.deciding import Act
@@ -33,9 +44,19 @@ def tag(
     format: str | None = None,
     model: str | Path | None = None,
     conventions: str | None = None,
+    parse: bool = False,
+    entities: bool = False,
 ) -> pd.DataFrame:
     """A row for each word. A string is the text itself, and a `Path` a file or a folder."""
-    return _tagged(_model(Path(model or models.shipped()), conventions), text, format)
+    tagger = _model(Path(model or models.shipped()), conventions)
+    names = naming.finder(None) if entities else None
+    return table.dataframe(tagging.tagged(tagger, _sources(text), format, parse=parse, names=names))
+
+
+def classify(text: str | Path) -> pd.DataFrame:
+    """The likeliest genres and dialects, with their probabilities."""
+    documents = (document for source in _sources(text) for document in formats.read(source))
+    return _frame(classing.classify(documents), classing.Classed._fields)
 
 
 def lookup(form: str) -> pd.DataFrame:
@@ -65,17 +86,33 @@ class Corpus:
         self.project = Project(folder, create=True)
 
     def add(
-        self, *files: str | Path, format: str | None = None, verified: bool = False
+        self,
+        *files: str | Path,
+        format: str | None = None,
+        verified: bool = False,
+        parse: bool | None = None,
     ) -> pd.DataFrame:
         """Import files or folders. A row says what became of each text."""
-        batch = importing.survey(formats.sources(map(Path, files)), format, verified=verified)
+        batch = importing.survey(
+            formats.sources(map(Path, files)), format, verified=verified, project=self.project
+        )
         return pd.DataFrame(
-            [imported.summary() for imported in importing.store(self.project, batch)]
+            [imported.summary() for imported in importing.store(self.project, batch, parse=parse)]
         )
 
-    def tag(self, text: str | Path, *, format: str | None = None) -> pd.DataFrame:
+    def tag(
+        self,
+        text: str | Path,
+        *,
+        format: str | None = None,
+        parse: bool = False,
+        entities: bool = False,
+    ) -> pd.DataFrame:
         """With the project's model and lexicon. Nothing is stored."""
-        return _tagged(self.project.model(), text, format)
+        model, names = self.project.model(), naming.finder(self.project) if entities else None
+        return table.dataframe(
+            tagging.tagged(model, _sources(text), format, parse=parse, names=names)
+        )
 
     def words(self, *texts: str) -> pd.DataFrame:
         return table.dataframe(self.project.documents(texts))
@@ -97,6 +134,16 @@ class Corpus:
         deciding.decide(
             self.project, [Act(Action.DECIDE, [int(word)], [Reading(lemma, tag)], How.TYPED)]
         )
+
+    def attach(self, word: int, head: int, relation: str) -> None:
+        """Decide a word's arc. `head` is another word's id, or 0 for a root."""
+        deciding.decide(
+            self.project, [Act(Action.DECIDE, [int(word)], arcs=[(int(head), relation)])]
+        )
+
+    def name(self, word: int, entity: str) -> None:
+        """Decide a word's part in a name: B-PERS, I-LOC and so on, or "" for none."""
+        deciding.decide(self.project, [Act(Action.DECIDE, [int(word)], entities=[entity])])
 
     def undo(self) -> None:
         deciding.decide(self.project, [Act(Action.UNDO, undoes=deciding.last_act(self.project))])
@@ -124,15 +171,37 @@ class Corpus:
     def vocabulary(self, text: str, first: str = "", last: str = "") -> pd.DataFrame:
         return _frame(lookups.vocabulary(self.project, text, first, last), lookups.Vocable._fields)
 
+    def parse(self, *texts: str) -> int:
+        """Draft the syntax of these texts, or of all, and say how many sentences that was."""
+        return syntax.parse(self.project, texts)
+
+    def tree(self, word: int) -> pd.DataFrame:
+        return _frame(syntax.tree(self.project, int(word)), syntax.Node._fields)
+
+    def names(self, text: str | None = None) -> pd.DataFrame:
+        """The index of names."""
+        return _frame(naming.index(self.project, text), naming.Name._fields)
+
+    def classes(self) -> pd.DataFrame:
+        return _frame(classing.listed(self.project), classing.Classed._fields)
+
+    def label(self, text: str, scheme: str, value: str) -> None:
+        classing.label(self.project, text, scheme, value)
+
+    def learn_vectors(self) -> None:
+        similarity.learn(self.project)
+
+    def similar(self, form: str, count: int = 15) -> pd.DataFrame:
+        return _frame(similarity.similar(self.project, form, count), Similar._fields)
+
 
 @lru_cache(maxsize=4)
 def _model(folder: Path, conventions: str | None) -> Model:
     return Model.open(folder, conventions)
 
 
-def _tagged(model: Model, text: str | Path, format_name: str | None) -> pd.DataFrame:
-    sources = formats.sources([text]) if isinstance(text, Path) else [Source("text", text.encode())]
-    return table.dataframe(tagging.tagged(model, sources, format_name))
+def _sources(text: str | Path) -> list[Source]:
+    return formats.sources([text]) if isinstance(text, Path) else [Source("text", text.encode())]
 
 
 def _frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> pd.DataFrame:

@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpora import formats
-from corpora.document import Document
+from corpora.document import Document, Sentence
 from corpora.store import database, texts
 from corpora.store.database import Database, Transaction
 from corpora.store.tables import State
 from corpora.store.vocabulary import Vocabulary
-from lexica import spelling
+from lexica import spelling, tagset
 from lexica.additions import Additions
 from lexica.errors import InputError
 from lexica.lexicon import Found, Lexicon, Match
 from lexica.readings import Entry, Reading, Source
-from lexica.translation import OURS
+from lexica.tagset import AGDT, UNIVERSAL, Tagset
+from lexica.translation import OURS, UD
 from training import models
 from training.card import Card
 from training.models import Model
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from corpora.search.index import Indexer
 
 SHIPPED_VERSIONS = {"shipped": NEURAL, "shipped-markov": MARKOV}
+_SENTENCES_AT_ONCE = 1000
 
 
 class Project:
@@ -73,6 +75,20 @@ class Project:
             return str(self.setting("conventions", OURS))
         return Card.read(self.model_folder(version)).conventions
 
+    @property
+    def is_universal(self) -> bool:
+        """Whether its tags are UPOS and FEATS."""
+        return self.conventions() == UD
+
+    def tagset(self) -> Tagset:
+        return UNIVERSAL.of_tags(self.tags()) if self.is_universal else AGDT
+
+    def tags(self) -> list[str]:
+        """Those to offer people."""
+        if self.is_universal:
+            return list(Card.read(self.model_folder()).settings["tags"].split())
+        return [tag for tag in self.lexicon().table.tags if AGDT.trim(AGDT.split(tag)) == tag]
+
     def lexicon(self) -> Lexicon:
         """The active model's, with what the project adds and hides. Decisions are not in it."""
         state = (version := self.version, self.conventions(version), self.setting("lexicon", 0))
@@ -106,7 +122,8 @@ class Project:
         new = (
             (key, entry)
             for key, entry in decided
-            if all(entry.reading != listed.reading for listed in lexicon.listed(key))
+            if (tagset.of(entry.tag) is UNIVERSAL) == (conventions == UD)
+            and all(entry.reading != listed.reading for listed in lexicon.listed(key))
         )
         card = Card.read(folder)
         card.conventions = conventions
@@ -164,6 +181,13 @@ class Project:
                 transaction
             ):
                 yield texts.document(vocabulary, text)
+
+    def bare_sentences(self, ids: Sequence[int]) -> Iterator[Sentence]:
+        """Read a little at a time, so that no transaction stays open while the database is written."""
+        for start in range(0, len(ids), _SENTENCES_AT_ONCE):
+            with self.database.reading() as transaction:
+                some = texts.bare_sentences(transaction, ids[start : start + _SENTENCES_AT_ONCE])
+            yield from some
 
     def export(self, format_name: str, names: Sequence[str] = ()) -> Iterator[str]:
         return formats.write(self.documents(names), format_name, reviewed=True)

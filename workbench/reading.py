@@ -37,6 +37,7 @@ class Shown:
     confidence: float
     state: str
     warning: str
+    entity: str
 
 
 @dataclass
@@ -84,6 +85,8 @@ def page(
 
 def warning(readings: Sequence[Reading], at: int) -> str:
     """A doubt about an article, an adjective or a preposition, from the words near it."""
+    if any(tagset.of(reading.tag) is not AGDT for reading in readings):
+        return ""
     (lemma, tag), following = readings[at], []
     for reading in readings[at + 1 : at + _PHRASE]:
         if reading.tag == AGDT.punctuation:
@@ -125,7 +128,7 @@ def _shown(words: list[Word], states: dict[int, int]) -> Iterator[Shown]:
         state = State(states[word.id or 0]).name.lower()
         yield Shown(
             word.id or 0, parts.pop(0) if parts else word.form, token, word.after, word.citation, word.speaker,
-            *readings[at], word.confidence or 0, state, warning(readings, at),
+            *readings[at], word.confidence or 0, state, warning(readings, at), word.entity,
         )  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from zlib import crc32
 
 from corpora import formats
 from corpora.document import Sentence, Word
+from corpora.formats import marks
 from corpora.formats.source import Source
 from corpora.store import texts
 from corpora.store.database import Transaction
@@ -18,12 +19,13 @@ from lexica import arrays, tagset
 from lexica.errors import InputError
 from lexica.progress import Progress, silent
 from lexica.readings import Reading
-from training import models, trainer, treebanks, tuning
+from lexica.translation import UD
+from training import models, scoring, trainer, treebanks, tuning
 from training.card import Card
 from training.models import Model
 from training.taggers import NEURAL, Material
 from training.treebanks import Example, Text
-from workbench import versions
+from workbench import syntax, versions
 from workbench.project import SHIPPED_VERSIONS, Project
 from workbench.team.people import OWNER, Person, Role
 
@@ -69,7 +71,10 @@ def retrain(
         active = project.version
         root, card = _root(project, active), Card.read(project.model_folder(active))
         with project.database.reading() as transaction:
-            sentences, mark = _reviewed(transaction), decisions_made(transaction)
+            sentences, mark = (
+                _reviewed(transaction, universal=card.conventions == UD),
+                decisions_made(transaction),
+            )
         if not sentences and not base:
             raise InputError("There are no decisions to learn from yet. Review some words first.")
         kept, held = _held_out(sentences)
@@ -95,7 +100,7 @@ def retrain(
                 kept,
                 progress,
             )
-        card.data["decisions"] = treebanks.size([_text(sentences)])
+        card.data["decisions"] = _decisions(sentences)
         card.write(draft)
         trial = _trial(project, draft, held_out, knows_held_out=is_tuned) if held else {}
         arrays.write_whole(draft / versions.TRIAL, [json.dumps(trial).encode()])
@@ -146,21 +151,33 @@ def _root(project: Project, version: str) -> str:
     return parent if parent and is_ours else version
 
 
-def _reviewed(transaction: Transaction) -> list[Sentence]:
+def _reviewed(transaction: Transaction, *, universal: bool) -> list[Sentence]:
     query = f"SELECT DISTINCT sentence_id FROM word WHERE text_id IN {texts.LIVE} AND state = {State.VERIFIED}"
-    return list(texts.sentences(Vocabulary(transaction), transaction.column(query)).values())
+    arcs = f"""SELECT w.sentence_id FROM decision d CROSS JOIN word w ON w.id = d.word_id
+        WHERE d.head_id NOT NULL AND w.decided_relation NOT NULL AND +w.text_id IN {texts.LIVE}"""
+    numbers = {*transaction.column(query), *transaction.column(arcs)} - {None}
+    sentences = list(texts.sentences(Vocabulary(transaction), numbers).values())
+    for word in (word for sentence in sentences for word in sentence.words):
+        if word.decided and (tagset.of(word.decided.tag) is tagset.UNIVERSAL) != universal:
+            word.decided = None  # it was made when the project had another tagset
+    return sentences
 
 
 def _held_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """A sentence is held out by its own text, so no version has ever learned from it."""
     kept: list[Sentence] = []
     held: list[Sentence] = []
-    enough = treebanks.size([_text(sentences)]) >= _LEAST_TO_HOLD_OUT
+    enough = _decisions(sentences) >= _LEAST_TO_HOLD_OUT
     for sentence in sentences:
         (held if enough and crc32(sentence.text.encode()) % _HELD_OUT_EVERY == 0 else kept).append(
             sentence
         )
     return (kept, held) if kept else (held, [])
+
+
+def _decisions(sentences: list[Sentence]) -> int:
+    arcs = sum(word.tree_confidence == 1 for sentence in sentences for word in sentence.words)
+    return treebanks.size([_text(sentences)]) + arcs
 
 
 def _text(sentences: list[Sentence], *, filled: bool = False) -> Text:
@@ -169,12 +186,17 @@ def _text(sentences: list[Sentence], *, filled: bool = False) -> Text:
         Example(
             [w.form for w in s.words],
             [w.reading if filled else _learned(w) for w in s.words],
-            [None] * len(s.words),
-            [""] * len(s.words),
+            [w.head if _has_sure_arc(w) else None for w in s.words],
+            [w.relation if _has_sure_arc(w) else "" for w in s.words],
         )
         for s in sentences
     ]
     return Text("this project", examples)
+
+
+def _has_sure_arc(word: Word) -> bool:
+    """A person decided it here, or it came with a verified word in a treebank."""
+    return word.tree_confidence == 1 or (word.tree_confidence is None and marks.is_as_given(word))
 
 
 def _learned(word: Word) -> Reading | None:
@@ -200,10 +222,18 @@ def _from_scratch(
         raise InputError(
             f"The {card.engine} engine learns from scratch. Name a treebank for it with --base FILE."
         )
-    documents = (document for source in sources for document in formats.read(source))
+    documents = (
+        document
+        for source in sources
+        for document in formats.read(source, universal=card.conventions == UD)
+    )
     gold = [*treebanks.texts(documents), _text(kept, filled=card.engine != NEURAL)]
     card = trainer.train(
-        draft, card, Material([text for text in gold if text.examples]), progress=progress
+        draft,
+        card,
+        Material([text for text in gold if text.examples]),
+        parse=card.conventions == UD,
+        progress=progress,
     )
     if base:
         copies = {
@@ -223,8 +253,10 @@ def _from_scratch(
 def _trial(
     project: Project, draft: Path, held_out: Text, *, knows_held_out: bool
 ) -> dict[str, float]:
-    """Neither model may look the held-out decisions up in its lexicon."""
-    counts, scores = treebanks.count([held_out]), {}
+    """The share of held-out readings and arcs that are right. No lexicon may have counted them."""
+    counts, scores, words = treebanks.count([held_out]), {}, treebanks.size([held_out])
+    can_parse = all(syntax.can_parse(Card.read(f)) for f in (draft, project.model_folder()))
+    arcs = can_parse * sum(len(e.heads) - e.heads.count(None) for e in held_out.examples)
     for name, folder, conventions in (
         ("new", draft, Card.read(draft).conventions),
         ("active", project.model_folder(), project.conventions()),
@@ -240,5 +272,9 @@ def _trial(
         card = Card.read(folder)
         card.conventions = conventions
         lexicon = models.lexicon_of(folder, conventions).plus(project.additions()).without(seen)
-        scores[name] = tuning.accuracy(Model.of(folder, card, lexicon), [held_out])
-    return scores | {"words": treebanks.size([held_out])}
+        model = Model.of(folder, card, lexicon)
+        right = words * tuning.accuracy(model, [held_out])
+        if arcs:
+            right += arcs * scoring.attachment(model, [held_out]).get("las", 0)
+        scores[name] = round(right / max(words + arcs, 1), 2)
+    return scores | {"words": words + arcs}

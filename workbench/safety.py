@@ -6,16 +6,17 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpora.store import database, log
+from corpora.store import database, layers, log
 from corpora.store.tables import State
 from lexica import arrays
 from lexica.errors import InputError
 from training.card import Card
+from workbench import classing, similarity
 from workbench.project import Project
 from workbench.team.people import OWNER, Person, Role
 
 MOST_BYTES = 20 << 30
-_KEPT = ("models/[0-9]*/*", "base/*/*")
+_KEPT = ("models/[0-9]*/*", "base/*/*", classing.FILE, similarity.FILE)
 
 
 def backup(project: Project, path: Path, by: Person = OWNER) -> None:
@@ -57,7 +58,7 @@ def restore(path: Path, folder: Path) -> Project:
         with restored.database.writing() as transaction:
             transaction.set("id", uuid.uuid4().hex)  # no index of its later life applies to it
         restored.database.close()
-        for name in ("models", "base", database.FILE):
+        for name in ("models", "base", classing.FILE, similarity.FILE, database.FILE):
             if Path(scratch, name).exists():
                 shutil.move(Path(scratch, name), folder / name)
     return Project(folder)
@@ -84,6 +85,12 @@ def check(project: Project) -> list[str]:
             for word, state, decided in stored
             if decided != logged[word][1]
             or state not in (logged[word][0], State.FIXED, State.RETIRED)
+        ]
+        marked = """SELECT id FROM word WHERE decided_head NOT NULL OR decided_entity NOT NULL
+            UNION SELECT word_id FROM decision WHERE layer != 'reading'"""
+        faults += [
+            f"Word {word} does not have the arc or the name that the log gives it."
+            for word, *_ in layers.changes(transaction, transaction.column(marked))
         ]
         counted = "SELECT text_id, state, count(*), sum(confidence) FROM word GROUP BY 1, 2"
         tallied = "SELECT text_id, state, sum(words), sum(confidence) FROM tally GROUP BY 1, 2 HAVING sum(words)"

@@ -13,7 +13,7 @@ from lexica.progress import Progress
 from training.models import Model
 from workbench import retraining, versions
 from workbench.project import Project
-from workbench.review import deciding, influence
+from workbench.review import deciding
 from workbench.review.deciding import Act
 from workbench.team.people import Person
 
@@ -90,7 +90,7 @@ class Service:
         with self._lock:
             words, self._decided = self._decided, set()
         try:
-            influence.spread(self.project, words)
+            deciding.follow_up(self.project, words)
             is_idle = not self.job or (self.job.ended and not self.job.error)
             if is_idle and retraining.is_due(self.project):
                 self.start(

@@ -64,7 +64,7 @@ def simulate(
         batch, project = importing.survey(gold), Project(folder, create=True)
         if conventions:
             versions.set_conventions(project, conventions)
-        importing.store(project, batch, progress=progress)
+        importing.store(project, batch, parse=False, progress=progress)
         annotator = Annotator(project)
         confidence, right, _ = annotator.standing()
         result = Simulation(len(right), target, {WORKBENCH: []})

@@ -8,14 +8,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.document import Sentence, chunks, size_of
-from corpora.store import texts
+from corpora.document import chunks, size_of
+from corpora.store import layers, texts
 from corpora.store.database import AMONG, among
 from corpora.store.vocabulary import Vocabulary
+from lexica.errors import InputError
 from lexica.progress import Progress, silent, weighted
 from lexica.readings import Reading
+from lexica.translation import UD
+from training import models
 from training.card import Card
 from training.models import Model
+from workbench import naming, syntax
 from workbench.project import SHIPPED_VERSIONS, Project
 from workbench.review import influence
 from workbench.team.people import OWNER, Person, Role
@@ -99,6 +103,10 @@ def set_conventions(
 ) -> None:
     """Go back to the shipped model, in these conventions."""
     by.require(Role.CURATOR)
+    if conventions == UD:
+        raise InputError(
+            "For UD tags, `train` a model on a UD treebank and choose it with `models use`."
+        )
     with project.database.job():
         activate(project, "shipped", progress, conventions)
 
@@ -109,6 +117,8 @@ def activate(
     """The caller holds the job's lock. If this is cut short, the old version is still the active one."""
     model = project.model(version, conventions)
     _retag(project, model, version, progress, only_stale=False)
+    if _parser(model.folder) != _parser(project.model_folder()):
+        syntax.parse_again(project, model, progress)
     with project.database.writing() as transaction:
         transaction.set("model", version)
         if conventions:
@@ -148,6 +158,7 @@ def retag_keys(project: Project, keys: Iterable[str]) -> None:
         with project.database.writing() as transaction:
             texts.set_predictions(Vocabulary(transaction), words, transaction.revision)
         influence.spread(project, [word.id or 0 for word in words if word.decided])
+        naming.refresh(project, [word.id or 0 for word in words])
 
 
 def differences(project: Project, before: str, after: str) -> list[Change]:
@@ -188,6 +199,12 @@ def keep(project: Project, draft: Path) -> str:
     return name
 
 
+def _parser(folder: Path) -> bytes:
+    """What tells one parser from another. A model that has none uses the shipped one."""
+    own = folder / models.PARSER
+    return (own if own.exists() else models.shipped() / models.PARSER).read_bytes()
+
+
 def _retag(
     project: Project, model: Model, version: str, progress: Progress, *, only_stale: bool
 ) -> None:
@@ -201,25 +218,16 @@ def _retag(
             or 0
         )
         vocabulary = Vocabulary(transaction)
-    tagged = chunks(model.tag(_forms(project, ids)), project.words_at_once)
+        sentence_ids = transaction.column(
+            f"SELECT id FROM sentence WHERE text_id {AMONG}", among(ids)
+        )
+    named = naming.finder(project).mark(model.tag(project.bare_sentences(sentence_ids)))
+    tagged = chunks(named, project.words_at_once)
     for chunk in weighted(progress, tagged, "Tagging again", total, size_of):
         with project.database.writing() as vocabulary.transaction:
-            texts.set_predictions(
-                vocabulary, (word for sentence in chunk for word in sentence.words)
-            )
+            words = [word for sentence in chunk for word in sentence.words]
+            texts.set_predictions(vocabulary, words)
+            layers.replace_entities(vocabulary.transaction, words)
     with project.database.writing() as transaction:
         for text_id in ids:
             texts.touch(transaction, text_id)
-
-
-def _forms(project: Project, text_ids: list[int]) -> Iterator[Sentence]:
-    """Read a little at a time, so that no transaction stays open while the database is written."""
-    for text_id in text_ids:
-        first = 1
-        while True:
-            with project.database.reading() as transaction:
-                some = texts.bare_passage(transaction, text_id, first, first + 999)
-            if not some:
-                break
-            yield from some
-            first += 1000

@@ -31,7 +31,7 @@ COLUMNS = {
 }
 HEADER = (
     "work", "citation", "speaker", "sentence", "form", "lemma", "tag", *AGDT.features,
-    "confidence", "verified", "predicted",
+    "confidence", "verified", "predicted", "head", "relation", "entity",
 )  # fmt: skip
 
 _Row = tuple[int, dict[str, str]]
@@ -104,7 +104,13 @@ def write_pyrrha(documents: Iterable[Document], *, reviewed: bool) -> Iterator[s
     for document in documents:
         for word in document.words():
             lemma, tag = word.reading or ("_", "_")
-            cells = [marks.one_line(word.citation), word.form, lemma, tag[0], tag]
+            cells = [
+                marks.one_line(word.citation),
+                word.form,
+                lemma,
+                tagset.of(tag).split(tag).get("pos", "_"),
+                tag,
+            ]
             cells += [marks.yes_or_no(word), marks.predicted(word)] * reviewed
             yield "\t".join(cells) + "\n"
 
@@ -121,7 +127,7 @@ def dataframe(documents: Iterable[Document]) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(_rows(documents), columns=list(HEADER)).drop(columns="predicted")
-    return frame.assign(verified=frame["verified"] == "yes")
+    return frame.assign(verified=frame["verified"] == "yes", head=frame["head"].astype("Int64"))
 
 
 def _rows(documents: Iterable[Document]) -> Iterator[tuple[object, ...]]:
@@ -136,6 +142,7 @@ def _rows(documents: Iterable[Document]) -> Iterator[tuple[object, ...]]:
                 yield (
                     work, word.citation, word.speaker, number, word.form, lemma, tag,
                     *_in_words(tag), confidence, marks.yes_or_no(word), marks.predicted(word),
+                    word.head, word.relation, word.entity,
                 )  # fmt: skip
 
 

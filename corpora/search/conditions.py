@@ -2,21 +2,23 @@
 
 import operator
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import compress
 
 import numpy as np
 
+from corpora.document import ENTITIES, KINDS, SCHEMES
 from corpora.search import strings
-from corpora.search.building import CONTINUES, VERIFIED
+from corpora.search.building import CONTINUES, NONE, VERIFIED
 from corpora.search.index import Index
-from corpora.search.query import READING_FIELDS, Comparison, Condition, Field, QueryError
+from corpora.search.query import FEATURES, HEAD, Comparison, Condition, Field, QueryError
 from corpora.search.strings import Strings
 from corpora.store.tables import CERTAIN
-from lexica import betacode, spelling
+from lexica import betacode, spelling, tagset
 from lexica.arrays import Array
-from lexica.tagset import ABSENT, AGDT
+from lexica.tagset import ABSENT, AGDT, RELATIONS
 
 _ORDERS = {
     "=": operator.eq,
@@ -38,6 +40,12 @@ class Table:
     column: str
     wanted: Array
     label: str = ""
+    feature: str = ""
+    """The one feature that a table of tags is about."""
+
+    @cached_property
+    def numbers(self) -> Array:
+        return np.flatnonzero(self.wanted)
 
 
 @dataclass(frozen=True)
@@ -56,11 +64,16 @@ Test = Table | Agreement | Compound
 
 
 def prepare(condition: Condition, index: Index) -> Test:
-    """Look the condition's values up. Conditions on one column become one table."""
+    """Look the condition's values up."""
     if isinstance(condition, Comparison):
         test = _comparison(condition, index)
-        return _combined("!", [test]) if condition.operator == "!=" else test
-    return _combined(condition.operator, [prepare(part, index) for part in condition.parts])
+        return Compound("!", (test,)) if condition.operator == "!=" else test
+    parts = tuple(prepare(part, index) for part in condition.parts)
+    tables = [p for p in parts if isinstance(p, Table) and p.column in ("form", "lemma")]
+    is_list = len(tables) == len(parts) and len({(t.column, t.label) for t in tables}) == 1
+    if condition.operator == "|" and is_list:
+        return replace(tables[0], wanted=reduce(operator.or_, (t.wanted for t in tables)))
+    return Compound(condition.operator, parts)
 
 
 def holds(test: Test, index: Index, rows: Labelled, readings: str = "reading") -> Array:
@@ -72,12 +85,17 @@ def holds(test: Test, index: Index, rows: Labelled, readings: str = "reading") -
         return reduce(operator.and_ if test.operator == "&" else operator.or_, results)
     if isinstance(test, Agreement):
         return _agree(test, index, rows, readings)
-    at = rows[test.label]
-    column = readings if test.column == "reading" and not test.label else test.column
-    found: Array = test.wanted.take(
-        index.text_of(at) if column == "text" else index.columns[column].take(at)
-    )
+    at = rows_of(test.label, index, rows)
+    numbers = index.numbers(test.column, at, "reading" if test.label else readings)
+    found: Array = test.wanted.take(numbers, mode="clip")
     return found & (at >= 0) if test.label else found
+
+
+def rows_of(label: str, index: Index, rows: Labelled) -> Array:
+    if label != HEAD:
+        return rows[label]
+    offsets = index.columns["head"].take(rows[""])
+    return np.where(offsets, rows[""] + offsets, -1)
 
 
 def required(test: Test) -> Iterator[Table]:
@@ -88,112 +106,138 @@ def required(test: Test) -> Iterator[Table]:
         yield from (table for part in test.parts for table in required(part))
 
 
-def is_about_reading(test: Test) -> bool:
+def subjects(test: Test) -> set[tuple[str, str]]:
+    """The label of each word that a test asks about, with the column. Any feature counts as tag."""
     if isinstance(test, Compound):
-        return any(map(is_about_reading, test.parts))
-    return test.column == "reading" if isinstance(test, Table) else test.field != "form"
-
-
-def _combined(logic: str, parts: list[Test]) -> Test:
-    if logic == "!":
-        part = parts[0]
-        return (
-            Table(part.column, ~part.wanted)
-            if isinstance(part, Table) and not part.label
-            else Compound("!", (part,))
-        )
-    merged: dict[object, Test] = {}
-    for part in parts:
-        place = (part.column, part.label) if isinstance(part, Table) else id(part)
-        if isinstance(part, Table) and isinstance(other := merged.get(place), Table):
-            part = Table(
-                part.column,
-                part.wanted & other.wanted if logic == "&" else part.wanted | other.wanted,
-                part.label,
-            )
-        merged[place] = part
-    return Compound(logic, tuple(merged.values())) if len(merged) > 1 else merged.popitem()[1]
+        return set().union(*map(subjects, test.parts))
+    if isinstance(test, Table):
+        return {(test.label, test.column)}
+    return {(label, "form" if test.field == "form" else "tag") for label in test.labels}
 
 
 def _comparison(comparison: Comparison, index: Index) -> Test:
     name, label, value = comparison.field.name, comparison.field.label, comparison.value
+    labels = (label, value.label if isinstance(value, Field) else "")
+    if (name == "relation" or HEAD in labels) and not any(work.has_trees for work in index.works):
+        raise QueryError(
+            "no text has its syntax yet. Parse on the Texts page, or with `parse`.", comparison.at
+        )
     if isinstance(value, Field):
-        return Agreement(name, (label, value.label))
+        return Agreement(name, labels)
     if name == "skipped":  # between the words of a phrase
-        is_mark = np.array([tag == AGDT.punctuation for tag in index.tags]).take(index.tag_of)
-        return Compound(
-            "|", (Table("reading", is_mark), Table("layout", np.arange(256) & CONTINUES > 0))
-        )
-    if name == "form":
-        return Table("form", _forms(comparison, index), label)
-    if name in READING_FIELDS:
-        return Table("reading", _readings(comparison, index), label)
-    if name in ("confidence", "verified"):
-        return Table("confidence", _confidences(comparison), label)
-    if name in ("speaker", "citation"):
-        return Table(name, _named(index.labels, comparison), label)
-    if name == "author":
-        return Table(
-            "text", _named(Strings.of(work.author for work in index.works), comparison), label
-        )
-    titles, names = (
-        Strings.of(w.title for w in index.works),
-        Strings.of(w.name for w in index.works),
-    )
-    return Table("text", _named(titles, comparison) | _named(names, comparison), label)
+        is_mark = Table("tag", index.feature("pos") == "punctuation", feature="pos")
+        return Compound("|", (is_mark, Table("layout", np.arange(256) & CONTINUES > 0)))
+    if name in FEATURES:
+        return Table("tag", np.isin(index.feature(name), _words(comparison, index)), label, name)
+    column, find = _FINDERS[name]
+    return Table(column, find(comparison, index), label)
 
 
 def _forms(comparison: Comparison, index: Index) -> Array:
     """A capital asks for a capital, but a small letter finds the first word of a sentence too."""
-    pattern, flags = strings.greek_pattern(comparison), comparison.flags
+    (literals, pattern), flags = strings.spellings(comparison), comparison.flags
     greek = betacode.as_greek(str(comparison.value))
     if "w" in flags and spelling.bare(greek) == greek.replace("ς", "σ"):
         flags += "d"
-    found = index.keys.matching(pattern, flags + "c" * (pattern != pattern.lower()), comparison.at)
+    if literals and not {"c", "d"} & set(flags):
+        found = _marked(index.keys, literals)
+    else:
+        flags += "c" * (pattern != pattern.lower())
+        found = index.keys.matching(pattern, flags, comparison.at)
     wants_capital = (
         greek[:1].istitle()
         and not greek.isupper()
-        and not {"c", "w"} & set(flags)
+        and not {"c", "w"} & set(comparison.flags)
         and "|" not in greek
     )
     return found & index.capitalised if wants_capital else found
 
 
-def _readings(comparison: Comparison, index: Index) -> Array:
-    name, value = comparison.field.name, str(comparison.value)
-    if name == "lemma":  # δέω finds δέω1 and δέω2
-        pattern = f"(?:{strings.greek_pattern(comparison)})#?[0-9]?[0-9]?"
-        lemmas = index.searchable_lemmas.matching(pattern, comparison.flags, comparison.at)
-        return np.asarray(lemmas.take(index.lemma_of))
-    if name == "tag":
-        tags = Strings.of(index.tags).matching(value, comparison.flags, comparison.at)
-    else:
-        position, letters = list(AGDT.features).index(name), _letters(comparison)
-        tags = np.array([tag[position : position + 1] in letters for tag in index.tags])
-    return np.asarray(tags.take(index.tag_of))
+def _lemmas(comparison: Comparison, index: Index) -> Array:
+    """δέω finds δέω1 and δέω2."""
+    (literals, pattern), lemmas = strings.spellings(comparison), index.searchable_lemmas
+    if literals and not {"c", "d"} & set(comparison.flags):
+        homonyms = [other for literal in literals for other in index.homonyms.get(literal, ())]
+        return _marked(lemmas, literals + homonyms)
+    return lemmas.matching(f"(?:{pattern})#?[0-9]?[0-9]?", comparison.flags, comparison.at)
 
 
-def _letters(comparison: Comparison) -> set[str]:
-    """A feature's value is its plain word, the start of that word, or its letter in the tag."""
-    name, value = comparison.field.name, str(comparison.value)
-    words = AGDT.features[name] | {ABSENT: "none"}
-    found = set()
-    for option in [value] if re.search(r"[()\[]", value) else value.split("|"):
-        pattern = option.strip().replace("first", "1").replace("second", "2").replace("third", "3")
-        for spelt, tail in ((words.values(), ""), (words, ""), (words.values(), ".*")):
-            if (
-                matched := Strings.of(spelt).matching(f"(?:{pattern}){tail}", "c", comparison.at)
-            ).any():
-                break
-        if not matched.any() or not pattern:
-            raise QueryError(
-                f"“{option}” is no {name}. Choose from: {', '.join(words.values())}.", comparison.at
-            )
-        found |= {letter for letter, is_matched in zip(words, matched, strict=True) if is_matched}
+def _marked(among: Strings, literals: list[str]) -> Array:
+    found = np.zeros(len(among.lines), bool)
+    found[among.equal(literals)] = True
     return found
 
 
-def _confidences(comparison: Comparison) -> Array:
+def _tags(comparison: Comparison, index: Index) -> Array:
+    return _named(Strings.of(index.tags), comparison)
+
+
+def _words(comparison: Comparison, index: Index) -> list[str]:
+    """A feature's value is its plain word, the start of that word, or its letter in the tag."""
+    name = comparison.field.name
+    words = AGDT.features.get(name, {}) | {ABSENT: NONE}
+    if tagset.of(index.tags[-1]) is not AGDT or name not in AGDT.features:
+        present = set(index.feature(name).tolist()) - set(words.values())
+        codes = {n.lower(): of for n, of in tagset.UNIVERSAL.features.items()}.get(name, {})
+        words = words | {word: word for word in sorted(present)} | codes
+    return _chosen(words, comparison)
+
+
+def _entities(comparison: Comparison, index: Index) -> Array:
+    """A kind finds each name once, at its first word. I-PERS finds the words after that."""
+    words = {label: KINDS[label[2:]] + " (inside)" * (label[0] == "I") for label in ENTITIES[1:]}
+    spelt = words | {kind: KINDS[kind] for kind in KINDS} | {"O": NONE}
+    return np.isin([NONE, *words.values()], _chosen(spelt, comparison, apart="(inside)"))
+
+
+def _chosen(words: dict[str, str], comparison: Comparison, apart: str = "\n") -> list[str]:
+    """Those plain words that the value names, by themselves, by their codes or by their start."""
+    value, at, found = str(comparison.value), comparison.at, []
+    plain = [word for word in dict.fromkeys(words.values()) if apart not in word]
+    for option in [value] if re.search(r"[()\[]", value) else value.split("|"):
+        pattern = option.strip().replace("first", "1").replace("second", "2").replace("third", "3")
+        tries = ((plain, plain, ""), (list(words), list(words.values()), ""), (plain, plain, ".*"))
+        matched = [pattern] if pattern in plain else [words[pattern]] if pattern in words else []
+        for spelt, meant, tail in () if matched else tries:
+            fits = Strings.of(spelt).matching(f"(?:{pattern}){tail}", "c", at)
+            if matched := list(compress(meant, fits)):
+                break
+        if not matched or not pattern:
+            name = comparison.field.name
+            raise QueryError(f"“{option}” is no {name}. Choose from: {', '.join(plain)}.", at)
+        found += matched
+    return found
+
+
+def _relations(comparison: Comparison, index: Index) -> Array:
+    """OBJ finds OBJ_CO too, which is one of several objects, and nmod finds nmod:poss."""
+    pattern = f"(?:{comparison.value})(?:[_:].*)?"
+    found = Strings.of(index.relations).matching(pattern, "c", comparison.at)
+    if not found.any() and str(comparison.value).isalpha() and comparison.value not in RELATIONS:
+        valid = ", ".join(sorted({re.split("[_:]", name)[0] for name in index.relations} - {""}))
+        raise QueryError(
+            f"“{comparison.value}” is no relation. Choose from: {valid}.", comparison.at
+        )
+    return found
+
+
+def _labels(comparison: Comparison, index: Index) -> Array:
+    return _named(index.labels, comparison)
+
+
+def _works(comparison: Comparison, index: Index) -> Array:
+    name = comparison.field.name
+    flags = comparison.flags + "c" * (name in SCHEMES)
+    found = (
+        _named(
+            Strings.of(getattr(work, of) for work in index.works), replace(comparison, flags=flags)
+        )
+        for of in (("title", "name") if name == "work" else (name,))
+    )
+    return reduce(operator.or_, found)
+
+
+def _confidences(comparison: Comparison, index: Index) -> Array:
     value, stored = str(comparison.value).lower(), np.arange(VERIFIED + 1)
     if comparison.field.name == "verified":
         if value not in _YES_OR_NO:
@@ -217,28 +261,35 @@ def _named(among: Strings, comparison: Comparison) -> Array:
 
 
 def _agree(test: Agreement, index: Index, rows: Labelled, readings: str) -> Array:
+    places = [rows_of(label, index, rows) for label in test.labels]
+    column = "tag" if test.field in FEATURES else test.field
     first, second = (
-        _values(test.field, index, rows[label], "reading" if label else readings)
-        for label in test.labels
+        index.numbers(column, at, "reading" if label else readings)
+        for label, at in zip(test.labels, places, strict=True)
     )
-    agree = first == second
-    if test.field in AGDT.features:
-        agree &= first != ord(ABSENT)
-    if test.field == "gender":  # common gender is masculine or feminine
-        for one, other in ((first, second), (second, first)):
-            agree |= (one == ord("c")) & ((other == ord("m")) | (other == ord("f")))
-    return np.asarray(agree & (rows[test.labels[0]] >= 0) & (rows[test.labels[1]] >= 0))
+    if test.field in FEATURES:
+        words, codes = np.unique(index.feature(test.field), return_inverse=True)
+        fits = [[_fit(one, other) for one in words.tolist()] for other in words.tolist()]
+        agree = np.array(fits).take(codes.take(first) * len(words) + codes.take(second))
+    elif test.field == "form":
+        agree = index.key_of.take(first) == index.key_of.take(second)
+    else:
+        agree = first == second
+    return np.asarray(agree & (places[0] >= 0) & (places[1] >= 0))
 
 
-def _values(field: str, index: Index, rows: Array, readings: str) -> Array:
-    if field == "form":
-        return np.asarray(index.key_of.take(index.columns["form"].take(rows)))
-    numbers: Array = (index.lemma_of if field == "lemma" else index.tag_of).take(
-        index.columns[readings].take(rows)
-    )
-    if field not in AGDT.features:
-        return numbers
-    position = list(AGDT.features).index(field)
-    return np.array(
-        [ord(tag[position : position + 1] or ABSENT) for tag in index.tags], np.uint8
-    ).take(numbers)
+def _fit(one: str, other: str) -> bool:
+    """Common gender is masculine or feminine."""
+    return one == other != NONE or {one, other} in ({"common", "masculine"}, {"common", "feminine"})
+
+
+_FINDERS: dict[str, tuple[str, Callable[[Comparison, Index], Array]]] = {
+    "form": ("form", _forms),
+    "lemma": ("lemma", _lemmas),
+    "tag": ("tag", _tags),
+    "relation": ("relation", _relations),
+    "entity": ("entity", _entities),
+    **dict.fromkeys(("confidence", "verified"), ("confidence", _confidences)),
+    **{name: (name, _labels) for name in ("speaker", "citation")},
+    **dict.fromkeys(("author", "work", *SCHEMES), ("text", _works)),
+}

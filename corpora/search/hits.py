@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpora.document import ENTITIES, KINDS, SCHEMES
 from corpora.search import matching, query
 from corpora.search.building import HIDDEN, SPACE, VERIFIED
 from corpora.search.index import Index
-from corpora.search.matching import Matches
-from corpora.search.query import FIELDS, QueryError
+from corpora.search.matching import Found, Matches
+from corpora.search.query import FEATURES, FIELDS, QueryError
 from corpora.store.tables import CERTAIN
 from lexica import spelling, tagset
 from lexica.arrays import Array, ranges
 from lexica.errors import InputError
 
 ORDERS = ("text", "left", "match", "right", "confidence")
+RELATIVE = ("author", "work", "speaker", *SCHEMES)
+"""The fields whose values each have words of their own to be counted against."""
 CONTEXT = 8
 _SORT_DEPTH = 3
 _LINES_AT_ONCE = 5000
@@ -77,8 +80,20 @@ def for_spreadsheet(line: Line) -> Line:
 
 
 class Hits:
-    def __init__(self, index: Index, matches: Matches) -> None:
-        self._index, self._matches = index, matches
+    def __init__(self, index: Index, found: Found) -> None:
+        self._index, self._found = index, found
+
+    @property
+    def _matches(self) -> Matches:
+        return self._found.matches
+
+    @property
+    def caveat(self) -> str:
+        """Why there may be hits that the search could not find."""
+        unparsed = sum(not work.has_trees for work in self._index.works)
+        if not unparsed or not self._found.asks_for_syntax:
+            return ""
+        return f"Texts with no syntax, and so no hits: {unparsed:,}. `parse` drafts it."
 
     @classmethod
     def of(cls, text: str, index: Index, *, runner_up: bool = False) -> "Hits":
@@ -113,11 +128,15 @@ class Hits:
         confidence = index.columns["confidence"][rows]
         return cls(
             index,
-            Matches(rows, rows + 1, confidence.clip(max=CERTAIN) / CERTAIN, confidence == VERIFIED),
+            Found.of(
+                Matches(
+                    rows, rows + 1, confidence.clip(max=CERTAIN) / CERTAIN, confidence == VERIFIED
+                )
+            ),
         )
 
     def __len__(self) -> int:
-        return len(self._matches.starts)
+        return len(self._found)
 
     def count(self) -> Count:
         verified = int(self._matches.verified.sum())
@@ -148,21 +167,25 @@ class Hits:
         self, order: str = "text", start: int = 0, limit: int | None = None
     ) -> Iterator[Line]:
         end = len(self) if limit is None else min(start + limit, len(self))
-        numbers = np.arange(start, end) if order == "text" else self._sorted(order)[start:end]
-        for at in range(0, len(numbers), _LINES_AT_ONCE):
+        if order == "text":
+            chosen = self._found.page(start, end)
+        else:
+            numbers = self._sorted(order)[start:end]
+            chosen = Matches(*(column[numbers] for column in self._matches))
+        for at in range(0, len(chosen.starts), _LINES_AT_ONCE):
             yield from self._lines(
-                Matches(*(column[numbers[at : at + _LINES_AT_ONCE]] for column in self._matches))
+                Matches(*(column[at : at + _LINES_AT_ONCE] for column in chosen))
             )
 
     def frequencies(self, field: str) -> list[Frequency]:
         """By the first word of each hit, the most frequent first."""
         index, matches = self._index, self._matches
-        if field not in FIELDS:
+        if field not in FIELDS and field not in FEATURES:
             raise InputError(f"“{field}” is no field. The fields are: {', '.join(FIELDS)}.")
         names, groups = _grouped(index, field, matches.starts)
         words = _is_word(index).take(index.columns["reading"])
         totals = dict.fromkeys(names, int(words.sum()))
-        if field in ("author", "work", "speaker"):
+        if field in RELATIVE:
             all_names, all_groups = _grouped(index, field, np.flatnonzero(words))
             totals |= dict(zip(all_names, np.bincount(all_groups).tolist(), strict=False))
         hits, verified, expected = (
@@ -186,8 +209,8 @@ class Hits:
     def collocations(self, window: int = 5, least: int = 2) -> list[Collocate]:
         """The lemmas within `window` tokens in the same sentence, by Rychlý's logDice."""
         index, (starts, ends) = self._index, self._matches[:2]
-        first = np.maximum(starts - window, index.sentence_starts[index.sentence_of[starts]])
-        last = np.minimum(ends + window, index.sentence_starts[index.sentence_of[ends - 1] + 1])
+        first = np.maximum(starts - window, index.sentence_starts[index.sentence_of(starts)])
+        last = np.minimum(ends + window, index.sentence_starts[index.sentence_of(ends - 1) + 1])
         is_near = np.zeros(index.size, bool)
         for begin, end in ((first, starts), (ends, last)):
             is_near[ranges(begin, end - begin)[0]] = True
@@ -281,9 +304,16 @@ def _is_word(index: Index) -> Array:
 
 def _grouped(index: Index, field: str, rows: Array) -> tuple[list[str], Array]:
     """The values of a field, and for each row the number of its value."""
-    if field in ("author", "work"):
+    if field in ("author", "work", *SCHEMES):
         numbers = index.text_of(rows)
-        names = [work.author if field == "author" else work.title for work in index.works]
+        names = [getattr(work, "title" if field == "work" else field) for work in index.works]
+    elif field == "relation":
+        numbers, names = index.columns[field].take(rows), index.relations
+    elif field == "entity":
+        numbers, names = (
+            index.columns[field].take(rows),
+            [KINDS.get(e[2:], "none") for e in ENTITIES],
+        )
     elif field in ("speaker", "citation"):
         numbers, names = index.columns[field].take(rows), index.labels.lines
     elif field == "form":
@@ -297,14 +327,10 @@ def _grouped(index: Index, field: str, rows: Array) -> tuple[list[str], Array]:
         numbers = np.minimum(index.columns[field].take(rows) // (CERTAIN // 10), 9)
         names = [f"{tenth / 10:.1f}–{(tenth + 1) / 10:.1f}" for tenth in range(10)]
     elif field == "lemma":
-        numbers, names = index.lemma_of.take(index.columns["reading"].take(rows)), index.lemmas
+        numbers, names = index.numbers("lemma", rows), index.lemmas
     else:
-        numbers = index.tag_of.take(index.columns["reading"].take(rows))
-        names = (
-            index.tags
-            if field == "tag"
-            else [tagset.words(tag).get(field, "none") for tag in index.tags]
-        )
+        numbers = index.numbers("tag", rows)
+        names = index.tags if field == "tag" else index.feature(field).tolist()
     present = np.flatnonzero(np.bincount(numbers))
     distinct: dict[str, int] = {}
     group_of = np.zeros(len(names), np.int32)

@@ -4,16 +4,18 @@ From each word at most one hit starts, and it is the shortest.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from corpora.search import conditions
-from corpora.search.building import VERIFIED
+from corpora.search import bitmaps, conditions
+from corpora.search.building import DECIDED, GIVEN, VERIFIED
 from corpora.search.conditions import Table, Test
 from corpora.search.index import Index
-from corpora.search.query import Choice, Pattern, Query, QueryError, Repeat, Sequence, Token
+from corpora.search.query import HEAD, Choice, Pattern, Query, QueryError, Repeat, Sequence, Token
+from corpora.search.sieve import Sieve
 from corpora.store.tables import CERTAIN
 from lexica.arrays import Array
 
@@ -23,6 +25,9 @@ _BLOCK = 1 << 16
 _MOST_PARTIAL = 8_000_000
 _LEAST_RUNNER_SHARE = CERTAIN // 50
 _WIDEST_GAP = 12
+_OF_READING = {"lemma", "tag"}
+RARE = 1 / 4000
+"""Of the corpus. For more starts than that, it is quicker to sift all rows with bitmaps."""
 
 _Partial = dict[str, Array]
 """Columns with a row for each partial match: START, NEXT, LIMIT, and the row of each label."""
@@ -38,14 +43,56 @@ class Matches(NamedTuple):
     """Whether every word that the query says something about is verified."""
 
 
-def find(query: Query, index: Index, *, runner_up: bool = False) -> Matches:
+class Found:
+    """The hits of a query. Where bitmaps tell their starts, each is followed only when asked for."""
+
+    def __init__(
+        self, starts: Array | None, follow: Callable[[Array], Matches], bits: Array | None
+    ) -> None:
+        self._follow, self._bits = follow, bits
+        self.asks_for_syntax = False
+        if starts is not None:
+            self.matches = follow(starts)
+
+    @classmethod
+    def of(cls, matches: Matches) -> "Found":
+        return cls(matches.starts, lambda _: matches, None)
+
+    def __len__(self) -> int:
+        return len(self.matches.starts) if self._bits is None else self._count
+
+    @cached_property
+    def matches(self) -> Matches:
+        assert self._bits is not None
+        return self._follow(bitmaps.rows(self._bits))
+
+    def page(self, start: int, end: int) -> Matches:
+        if self._bits is None or "matches" in vars(self):
+            return Matches(*(column[start:end] for column in self.matches))
+        return self._follow(bitmaps.rows(self._bits, end)[start:end])
+
+    @cached_property
+    def _count(self) -> int:
+        assert self._bits is not None
+        return bitmaps.count(self._bits)
+
+
+def find(query: Query, index: Index, *, runner_up: bool = False) -> Found:
     """With `runner_up`, an open word also matches by its second reading."""
     matcher = _Matcher(query, index, runner_up=runner_up)
-    none = Matches(
-        np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32), np.zeros(0, bool)
+    starts, bits = matcher.rare_starts(), None
+    if starts is None:
+        sieve = Sieve(query, index, matcher.tests, matcher.check, runner_up=runner_up)
+        bits = sieve.starts()
+        if not sieve.is_exact:
+            starts, bits = bitmaps.rows(bits), None
+    found = Found(starts, matcher.follow, bits)
+    found.asks_for_syntax = any(
+        label == HEAD or column == "relation"
+        for test in matcher.tests.values()
+        for label, column in conditions.subjects(test)
     )
-    found = [none, *map(matcher.match, matcher.starts())]
-    return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+    return found
 
 
 class _Matcher:
@@ -55,42 +102,45 @@ class _Matcher:
         tokens = list(_tokens(query.pattern))
         self._labels = sorted({token.label for token in tokens} - {""})
         wanted = {query.constraint, *(token.condition for token in tokens)}
-        self._tests = {
+        self.tests = {
             condition: conditions.prepare(condition, index) for condition in wanted if condition
         }
 
-    def starts(self) -> Iterator[Array]:
-        """Where a match may start, in blocks. The rarest word that it needs narrows that down."""
+    def rare_starts(self) -> Array | None:
+        """Where a match may start, if every match has a word that is rare enough to go by."""
         index = self._index
         options = [
-            (index.frequency(table.column, table.wanted) * len(offsets), n, table, offsets)
+            (index.frequency(table.column, table.numbers) * len(offsets), n, table, offsets)
             for n, (table, offsets) in enumerate(self._anchors())
         ]
-        if not options:
-            rows = np.arange(index.size, dtype=np.int32)
-        else:
-            cost, _, table, offsets = min(options)
-            if cost < index.size * len(offsets) // 12:
-                rows = index.rows_with(table.column, table.wanted)
-            else:
-                rows = np.flatnonzero(table.wanted.take(index.columns[table.column])).astype(
-                    np.int32
-                )
-            rows = np.concatenate([rows - offset for offset in offsets])
-            if len(offsets) > 1:
-                rows.sort()
-                rows = rows[np.diff(rows, prepend=-_WIDEST_GAP * 100) > 0]
-            rows = rows[np.searchsorted(rows, 0) :]
-        return (rows[at : at + _BLOCK] for at in range(0, len(rows), _BLOCK))
+        if not options or (best := min(options))[0] > index.size * RARE:
+            return None
+        *_, table, offsets = best
+        rows = np.append(index.rows_with(table.column, table.numbers), index.changed)
+        rows = np.sort(np.concatenate([rows - offset for offset in offsets]))
+        return np.asarray(rows[(rows >= 0) & (np.diff(rows, prepend=-1) != 0)], np.int32)
 
-    def match(self, starts: Array) -> Matches:
+    def follow(self, starts: Array) -> Matches:
+        self._deadline = time.monotonic() + SECONDS
+        blocks = range(0, max(len(starts), 1), _BLOCK)
+        found = [self._match(starts[at : at + _BLOCK]) for at in blocks]
+        return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+    def check(self, size: int = 0) -> None:
+        if time.monotonic() > self._deadline or size > _MOST_PARTIAL:
+            raise QueryError(
+                f"This search would take more than {SECONDS:g} seconds, and was stopped. "
+                "Give its gaps a limit, as in []{0,5}, or say more about its words."
+            )
+
+    def _match(self, starts: Array) -> Matches:
         partial = {START: starts, NEXT: starts, LIMIT: self._limits(starts)}
         partial |= {CHANCE: np.ones(len(starts), np.float32), SURE: np.ones(len(starts), bool)}
         partial |= {label: np.full(len(starts), -1, np.int32) for label in self._labels}
         partial = self._advance(self._query.pattern, partial)
         kept = partial[NEXT] > partial[START]
         if self._query.constraint:
-            test = self._tests[self._query.constraint]
+            test = self.tests[self._query.constraint]
             kept &= conditions.holds(test, self._index, {"": partial[START], **partial})
         partial = _chosen(partial, kept)
         if (np.diff(partial[START]) <= 0).any():
@@ -104,10 +154,8 @@ class _Matcher:
         for part in pattern.parts if isinstance(pattern, Sequence) else [pattern]:
             first = part.part if isinstance(part, Repeat) and part.least else part
             if isinstance(first, Token) and first.condition and most - least < _WIDEST_GAP:
-                for table in conditions.required(self._tests[first.condition]):
-                    if table.column == "form" or (
-                        table.column == "reading" and not self._runner_up
-                    ):
+                for table in conditions.required(self.tests[first.condition]):
+                    if table.column == "form" or (table.column == "lemma" and not self._runner_up):
                         yield table, range(least, most + 1)
             shortest, longest = _lengths(part)
             least, most = least + shortest, most + longest
@@ -116,20 +164,16 @@ class _Matcher:
 
     def _limits(self, starts: Array) -> Array:
         index = self._index
-        if isinstance(self._query.pattern, Sequence) and _lengths(self._query.pattern)[1] == 1:
+        if _lengths(self._query.pattern)[1] == 1:
             return starts + 1
-        sentences = index.sentence_of.take(starts) + self._query.sentences
+        sentences = index.sentence_of(starts) + self._query.sentences
         limits: Array = index.sentence_starts.take(sentences, mode="clip")
         if self._query.sentences == 1:
             return limits
         return np.asarray(np.minimum(limits, index.text_starts[index.text_of(starts) + 1]))
 
     def _advance(self, pattern: Pattern, partial: _Partial) -> _Partial:
-        if time.monotonic() > self._deadline or len(partial[START]) > _MOST_PARTIAL:
-            raise QueryError(
-                f"This search would take more than {SECONDS:g} seconds, and was stopped. "
-                "Give its gaps a limit, as in []{0,5}, or say more about its words."
-            )
+        self.check(len(partial[START]))
         if not len(partial[START]):
             return partial
         if isinstance(pattern, Token):
@@ -180,7 +224,7 @@ class _Matcher:
         if not token.condition:
             partial = _chosen(partial, fits)
             return partial | {NEXT: partial[NEXT] + 1}
-        test = self._tests[token.condition]
+        test = self.tests[token.condition]
         holds = conditions.holds(test, self._index, {"": rows, **partial})
         if self._runner_up:
             likely = self._index.columns["runner_share"].take(rows) >= _LEAST_RUNNER_SHARE
@@ -189,18 +233,39 @@ class _Matcher:
         return partial | {NEXT: partial[NEXT] + 1}
 
     def _weighed(self, test: Test, partial: _Partial) -> _Partial:
+        """Each thing that the test asks about counts once: reading, arc, name, the head's reading."""
+        columns, rows = self._index.columns, {"": partial[NEXT], **partial}
+        subjects, chance, sure = conditions.subjects(test), partial[CHANCE], partial[SURE]
+        own = {column for label, column in subjects if not label}
+        of_head = {column for label, column in subjects if label == HEAD}
+        layers = {"tree_percent": "relation" in own or of_head, "entity_percent": "entity" in own}
+        for name in filter(layers.get, layers):
+            percents = columns[name].take(rows[""])
+            sure = sure & (percents == DECIDED)
+            chance = chance * np.where(percents == GIVEN, DECIDED, percents) * np.float32(0.01)
+        if of_head & _OF_READING:
+            confidence = columns["confidence"].take(conditions.rows_of(HEAD, self._index, rows))
+            sure = sure & (confidence == VERIFIED)
+            chance = chance * np.minimum(confidence, CERTAIN) * np.float32(1 / CERTAIN)
+        if own & _OF_READING or not any(layers.values()):
+            sure = sure & (columns["confidence"].take(rows[""]) == VERIFIED)
+        if own & _OF_READING:
+            chance = chance * self._reading_chance(test, rows) * np.float32(1 / CERTAIN)
+        return partial | {CHANCE: chance, SURE: sure}
+
+    def _reading_chance(self, test: Test, rows: _Partial) -> Array:
         """If both of a word's best readings pass the test, its others are taken to pass too."""
-        index, rows = self._index, {"": partial[NEXT], **partial}
-        confidence = index.columns["confidence"].take(rows[""])
-        partial = partial | {SURE: partial[SURE] & (confidence == VERIFIED)}
-        if not conditions.is_about_reading(test):
-            return partial
-        share = index.columns["runner_share"].take(rows[""])
+        index = self._index
+        confidence, share = (
+            index.columns[n].take(rows[""]) for n in ("confidence", "runner_share")
+        )
         second = (share > 0) & conditions.holds(test, index, rows, "runner")
         chance = np.where(second, CERTAIN, np.minimum(confidence, CERTAIN))
-        if self._runner_up:
-            chance = np.where(conditions.holds(test, index, rows), chance, share)
-        return partial | {CHANCE: partial[CHANCE] * chance * np.float32(1 / CERTAIN)}
+        return (
+            np.where(conditions.holds(test, index, rows), chance, share)
+            if self._runner_up
+            else chance
+        )
 
 
 def _chosen(partial: _Partial, which: Array | slice) -> _Partial:

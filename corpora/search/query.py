@@ -7,24 +7,23 @@ from typing import Any
 
 import lark
 
+from corpora.document import SCHEMES
 from lexica.errors import InputError
-from lexica.tagset import AGDT
+from lexica.tagset import AGDT, UNIVERSAL
 
 LONGEST_QUERY = 2000
 MOST_REPEATS = 500
 _DEEPEST = 30
 READING_FIELDS = ("lemma", "tag", *AGDT.features)
 FIELDS = (
-    "form",
-    *READING_FIELDS,
-    "confidence",
-    "verified",
-    "speaker",
-    "author",
-    "work",
-    "citation",
-)
-_OTHER_NAMES = {"word": "form", "title": "work"}
+    "form", *READING_FIELDS, "relation", "entity", "confidence", "verified", "speaker", "author",
+    "work", "citation", *SCHEMES,
+)  # fmt: skip
+FEATURES = {*AGDT.features, *map(str.lower, UNIVERSAL.features)}
+"""Those of Universal Dependencies are fields too, for the projects that have them."""
+HEAD = "head"
+"""The label of the present word's governor."""
+_OTHER_NAMES = {"word": "form", "title": "work", "deprel": "relation", "name": "entity"}
 _GRAMMAR = r"""
     start: choice ["::" either] [within] ";"?
     within: "within" [NUMBER] NAME
@@ -217,6 +216,10 @@ class _Builder(lark.Transformer[lark.Token, Any]):
         return Repeat(part, least, most)
 
     def token(self, label: lark.Token | None, condition: Condition | None) -> Token:
+        if label and label[:-1] == HEAD:
+            raise QueryError(
+                f"“{HEAD}” is a word's governor. Choose another label.", label.start_pos
+            )
         return Token(condition, label[:-1] if label else "")
 
     def word(self, label: lark.Token | None, value: lark.Token, flags: lark.Token | None) -> Token:
@@ -249,7 +252,7 @@ class _Builder(lark.Transformer[lark.Token, Any]):
         other: str | Field = value[1:-1] if value.type == "STRING" else str(value)
         if value.type == "NAME" and "." in value:
             other = self._field(value)
-            if other.name != field.name or field.name not in ("form", *READING_FIELDS):
+            if other.name != field.name or field.name not in ("form", *READING_FIELDS, *FEATURES):
                 raise QueryError(
                     "two words can agree in one of: form, " + ", ".join(READING_FIELDS) + ".", at
                 )
@@ -258,11 +261,11 @@ class _Builder(lark.Transformer[lark.Token, Any]):
     def _field(self, token: lark.Token) -> Field:
         label, _, name = token.rpartition(".")
         name = _OTHER_NAMES.get(name.lower(), name.lower())
-        if label and label not in self._labels:
+        if label not in ("", HEAD, *self._labels):
             raise QueryError(
                 f"no word is labelled “{label}”. Label one as in {label}:[…].", token.start_pos
             )
-        if name not in FIELDS:
+        if name not in FIELDS and name not in FEATURES:
             raise QueryError(
                 f"“{name}” is no field. The fields are: {', '.join(FIELDS)}.", token.start_pos
             )

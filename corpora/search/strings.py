@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from zlib import crc32
 
 import numpy as np
 import regex
@@ -44,6 +45,22 @@ class Strings:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    def equal(self, values: Iterable[str]) -> Array:
+        """The numbers of the lines that are one of the values, with any kind of sigma."""
+        (hashes, order), found = self._hashed, []
+        for value in {_fold(value, False, False) for value in values}:
+            code = crc32(value.encode(errors="replace"))
+            alike = order[hashes.searchsorted(code) : hashes.searchsorted(code, "right")]
+            found += [n for n in alike.tolist() if _fold(self.lines[n], False, False) == value]
+        return np.array(sorted(found), int)
+
+    @cached_property
+    def _hashed(self) -> tuple[Array, Array]:
+        lines = _fold(self.text, False, False).encode().split(b"\n")
+        hashes = np.fromiter(map(crc32, lines), np.int64, len(lines))
+        order = np.argsort(hashes)
+        return hashes[order], order
+
     def matching(self, pattern: str, flags: str, at: int) -> Array:
         """Whether each line matches the whole pattern. `c` ignores case and `d` diacritics."""
         mode = ("c" in flags, "d" in flags)
@@ -67,30 +84,23 @@ class Strings:
         return found
 
 
-def greek_pattern(comparison: Comparison) -> str:
-    """The expression for a form or a lemma, from Greek or Beta Code."""
+def spellings(comparison: Comparison) -> tuple[list[str], str]:
+    """A form or a lemma in Greek or Beta Code: what it stands for literally, or else an expression."""
     typed = str(comparison.value)
-    as_typed = "" if spelling.has_greek(typed) else re.escape(typed.lower()) + "|"
-    if "l" in comparison.flags:
-        greek, is_literal = betacode.as_greek(typed), True
-    else:
-        greek = (
-            typed
-            if spelling.has_greek(typed)
-            else _BETA.sub(lambda code: code["escape"] or betacode.to_unicode(code[0]), typed)
-        )
-        is_literal = not _SPECIAL.search(greek)
-    if not is_literal:
-        return _APOSTROPHE.sub(
-            spelling.ELISION, spelling.compose(spelling.decompose(greek).replace(GRAVE, ACUTE))
-        )
-    if comparison.field.name == "form":
-        return as_typed + re.escape(spelling.key(greek))
-    return as_typed + re.escape(
-        spelling.without_diaeresis(
-            spelling.compose(spelling.decompose(greek).replace(GRAVE, ACUTE))
-        )
-    )
+    as_typed = [] if spelling.has_greek(typed) else [typed.lower()]
+    in_letters = _BETA.sub(_from_beta, typed) if as_typed else typed
+    greek = betacode.as_greek(typed) if "l" in comparison.flags else in_letters
+    plain = spelling.compose(spelling.decompose(greek).replace(GRAVE, ACUTE))
+    if "l" not in comparison.flags and _SPECIAL.search(greek):
+        return [], _APOSTROPHE.sub(spelling.ELISION, plain)
+    is_form = comparison.field.name == "form"
+    literals = [*as_typed, spelling.key(greek) if is_form else spelling.without_diaeresis(plain)]
+    literals += [typed] * (bool(as_typed) and not is_form)
+    return literals, "|".join(map(re.escape, literals))
+
+
+def _from_beta(code: re.Match[str]) -> str:
+    return code["escape"] or betacode.to_unicode(code[0])
 
 
 def _fold(text: str, case: bool, diacritics: bool) -> str:

@@ -73,6 +73,23 @@ class Transaction:
     def set(self, name: str, value: object) -> None:
         self.sql("REPLACE INTO setting VALUES (?, ?)", name, json.dumps(value))
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """If the block is refused, what it wrote is taken back and the transaction goes on."""
+        self.announce()
+        self.sql("SAVEPOINT attempt")
+        try:
+            yield
+        except InputError:
+            self.sql("ROLLBACK TO attempt")
+            raise
+        finally:
+            self.sql("RELEASE attempt")
+
+    def announce(self) -> int:
+        """Let the search index know that something has changed."""
+        return self.revision
+
     @cached_property
     def revision(self) -> int:
         """A number for this transaction's changes, higher than any before."""

@@ -7,10 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import Action, How, State
+from corpora.store.tables import Action, How, Layer, State
 
 STANDING = "d.action != 'undo' AND NOT EXISTS (SELECT 1 FROM decision u WHERE u.undoes = d.id)"
 """Whether the entry `d` has not been undone."""
+OF_READING = f"d.layer = '{Layer.READING}' AND {STANDING}"
 
 
 class Entry(NamedTuple):
@@ -26,7 +27,9 @@ class Entry(NamedTuple):
     undoes: int | None = None
     carried_from: int | None = None
     at: float = 0.0
-    layer: str = "reading"
+    layer: str = Layer.READING
+    head_id: int | None = None
+    value: str = ""
     id: int | None = None
 
 
@@ -38,7 +41,10 @@ def new_act() -> str:
 
 
 def append(transaction: Transaction, entries: Sequence[Entry]) -> None:
-    """Add entries and settle their words. An act that is already there is passed over."""
+    """Add entries and settle their readings. An act that is already there is passed over.
+
+    The other layers follow once the caller has given the words to `layers.settle`.
+    """
     now = time.time()
     transaction.many(
         f"INSERT INTO decision ({_COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))}) "
@@ -66,18 +72,33 @@ def undo(transaction: Transaction, entries: Iterable[Entry], act: str, who: str)
     )
 
 
-def carry(transaction: Transaction, successors: Mapping[int, int], act: str) -> None:
-    """Repeat the standing entries of retired words on the words that took their place."""
-    entries = standing(transaction, f"word_id {AMONG}", among(successors))
+def carry(
+    transaction: Transaction, successors: Mapping[int, int], act: str, layer: str = "%"
+) -> None:
+    """Repeat the standing entries on retired words, or on arcs to them, with their successors."""
+    retired = among(successors)
+    entries = [
+        *standing(transaction, f"word_id {AMONG} AND layer LIKE ?", retired, layer),
+        *standing(transaction, f"head_id {AMONG} AND NOT word_id {AMONG}", retired, retired),
+    ]
+    # An older arc must not overtake the later ones on its word, so these are repeated too.
+    staying = {e.word_id: e.id for e in reversed(entries) if e.word_id not in successors}
+    entries = [e for e in entries if e.word_id in successors] + [
+        e
+        for e in standing(transaction, f"word_id {AMONG} AND head_id NOT NULL", among(staying))
+        if (e.id or 0) >= (staying[e.word_id] or 0)
+    ]
+    undo(transaction, [e for e in entries if e.word_id in staying], f"{act} moved", "")
     append(
         transaction,
         [
             e._replace(
-                act=f"{act} {e.id}", word_id=successors[e.word_id], carried_from=e.id, id=None
+                act=f"{act} {e.id}", word_id=successors.get(e.word_id, e.word_id),
+                head_id=successors.get(e.head_id or 0, e.head_id), carried_from=e.id, id=None,
             )
             for e in entries
         ],
-    )
+    )  # fmt: skip
 
 
 def settle(transaction: Transaction, word_ids: Collection[int]) -> None:
@@ -95,7 +116,7 @@ def outcomes(
     transaction: Transaction, word_ids: Collection[int]
 ) -> dict[int, tuple[State, int | None]]:
     """The state of each word and the number of its verified reading, by the log."""
-    entries = standing(transaction, f"word_id {AMONG}", among(word_ids))
+    entries = select(transaction, f"word_id {AMONG} AND {OF_READING}", among(word_ids))
     found = {
         word: _outcome(list(of_word)) for word, of_word in groupby(entries, lambda e: e.word_id)
     }

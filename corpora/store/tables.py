@@ -37,6 +37,12 @@ class Action(StrEnum):
     UNDO = "undo"
 
 
+class Layer(StrEnum):
+    READING = "reading"
+    SYNTAX = "syntax"
+    NAME = "name"
+
+
 class How(StrEnum):
     CHOSEN = "chosen"
     TYPED = "typed"
@@ -65,6 +71,9 @@ class Text(SQLModel, table=True):
     """The version whose predictions it has; none while it is being tagged again."""
     revision: int = 0
     """The project's revision when its tokens or all its predictions last changed."""
+    suggested: str = "{}"
+    """For genre and dialect, the classifier's probabilities. Labels that people gave are in `extra`."""
+    has_trees: bool = False
 
 
 class Form(SQLModel, table=True):
@@ -118,6 +127,10 @@ class Word(SQLModel, table=True):
     given_id: int | None
     head: int | None
     relation: str
+    tree_percent: int | None
+    """The parser's confidence in head and relation. None if they are the file's."""
+    entity: str
+    entity_percent: int | None
     extra: str | None
     state: int
     confidence: int
@@ -126,6 +139,10 @@ class Word(SQLModel, table=True):
     adjusted: bytes | None = None
     """The prediction in the light of decisions on other words, if they bear on it."""
     decided_id: int | None = None
+    decided_head: int | None = None
+    """Without a `decided_relation`, it is where the word had to go to break a circle."""
+    decided_relation: str | None = None
+    decided_entity: str | None = None
     revision: int | None = None
     """The project's revision when it changed on its own, by which the search index catches up."""
 
@@ -146,14 +163,19 @@ class Decision(SQLModel, table=True):
     __table_args__ = (
         Index("ix_decision_act", "act", "word_id", unique=True),
         Index("ix_decision_undoes", "undoes", sqlite_where=text("undoes IS NOT NULL")),
+        Index("ix_decision_head", "head_id", sqlite_where=text("head_id IS NOT NULL")),
     )
     id: int = Field(default=None, primary_key=True)
     act: str
     """Names what a person did in one step, so that it is stored once and undone as a whole."""
     word_id: int = Field(foreign_key="word.id", index=True)
     action: str
-    layer: str = "reading"
+    layer: str = Layer.READING
     parse_id: int | None = Field(default=None, foreign_key="parse.id")
+    head_id: int | None = None
+    """The governing word, or 0 for a root."""
+    value: str = ""
+    """The relation, or the word's part in a name."""
     how: str = How.CHOSEN
     who: str = ""
     at: float
@@ -176,6 +198,13 @@ class Addition(SQLModel, table=True):
     weight: int = 0
     """As how many occurrences the tagger counts it."""
     dialects: int = 0
+
+
+class Name(SQLModel, table=True):
+    """A lemma in the project's gazetteer."""
+
+    lemma: str = Field(primary_key=True)
+    kind: str
 
 
 class Gloss(SQLModel, table=True):

@@ -9,6 +9,7 @@ from typing import Any
 from sqlmodel import col, select
 
 from corpora.document import Document, Sentence, Word
+from corpora.store import layers
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import CERTAIN, State, Status, Text
 from corpora.store.vocabulary import Vocabulary
@@ -16,8 +17,9 @@ from lexica import tagset
 from lexica.errors import InputError
 
 LIVE = "(SELECT id FROM text WHERE status = 'live')"
-_WORDS = """SELECT s.id, s.extra, w.form_id, w.after, w.citation_id, w.speaker_id, w.joined, w.span,
-    w.given_id, w.head, w.relation, w.extra, coalesce(w.adjusted, w.prediction), w.decided_id, w.id
+_WORDS = f"""SELECT s.id, s.extra, w.form_id, w.after, w.citation_id, w.speaker_id, w.joined, w.span,
+    w.given_id, w.extra, coalesce(w.adjusted, w.prediction), w.decided_id, w.id,
+    {layers.TREE}, {layers.ENTITY}
     FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id"""
 _OPEN, _FIXED = State.OPEN.value, State.FIXED.value
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -67,6 +69,8 @@ def append(vocabulary: Vocabulary, text_id: int, sentences: Sequence[Sentence]) 
         (n, at, word) for n, s in enumerate(sentences, last + 1) for at, word in enumerate(s.words)
     )
     insert_words(vocabulary, text_id, places)
+    if any(word.head is not None for sentence in sentences for word in sentence.words):
+        transaction.sql("UPDATE text SET has_trees = 1 WHERE id = ?", text_id)
 
 
 def insert_words(
@@ -75,7 +79,7 @@ def insert_words(
     """Each word comes with its sentence's id and its position there."""
     forms, labels, readings = vocabulary.form_ids, vocabulary.label_ids, vocabulary.reading_ids
     last = vocabulary.transaction.value("SELECT max(id) FROM word") or 0
-    rows = []
+    rows, percent = [], layers.percent
     for number, (sentence_id, position, word) in enumerate(places, last + 1):
         word.id = number
         if word.joined:  # a search for οὔτε looks for the token
@@ -85,12 +89,14 @@ def insert_words(
             number, text_id, sentence_id, position, forms[word.form], word.after,
             labels[word.citation], labels[word.speaker], word.joined, word.span,
             word.given and readings[word.given], word.head, word.relation,
+            word.tree_confidence and percent(word.tree_confidence), word.entity,
+            word.entity_confidence and percent(word.entity_confidence),
             _to_json(word.extra) if word.extra else None,
             _OPEN if tagset.is_word(best.tag) or probability < 1 else _FIXED,
             round(probability * CERTAIN), vocabulary.pack(word.prediction),
         ))  # fmt: skip
     vocabulary.transaction.bulk(
-        "INSERT INTO word SELECT *, NULL, NULL, NULL FROM (VALUES {})", rows
+        "INSERT INTO word SELECT *, NULL, NULL, NULL, NULL, NULL, NULL FROM (VALUES {})", rows
     )
 
 
@@ -115,6 +121,12 @@ def set_predictions(
 
 def set_status(transaction: Transaction, text_id: int, status: Status) -> None:
     transaction.sql("UPDATE text SET status = ? WHERE id = ?", status, text_id)
+
+
+def classes(text: Text) -> dict[str, str]:
+    """Its genre and dialect: what people gave, or else the likeliest suggestion."""
+    suggested = {scheme: next(iter(of)) for scheme, of in json.loads(text.suggested).items()}
+    return suggested | dict(json.loads(text.extra).get("classes", {}))
 
 
 def touch(transaction: Transaction, text_id: int) -> None:
@@ -149,13 +161,15 @@ def passage(
     )
 
 
-def bare_passage(transaction: Transaction, text_id: int, first: int, last: int) -> list[Sentence]:
-    """Forms and ids alone, which is all that tagging needs."""
-    query = """SELECT s.id, f.form, w.id FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id
-        CROSS JOIN form f ON f.id = w.form_id WHERE s.text_id = ? AND s.position BETWEEN ? AND ?
-        ORDER BY s.position, s.id, w.position"""
-    rows = groupby(transaction.sql(query, text_id, first, last), itemgetter(0))
-    return [Sentence([Word(form, id=number) for _, form, number in group]) for _, group in rows]
+def bare_sentences(transaction: Transaction, ids: Iterable[int]) -> list[Sentence]:
+    """Forms, spaces and ids alone, which is all that the models need."""
+    query = """SELECT s.key, f.form, w.after, w.id FROM json_each(?) s
+        CROSS JOIN word w ON w.sentence_id = s.value CROSS JOIN form f ON f.id = w.form_id
+        ORDER BY s.key, w.position"""
+    return [
+        Sentence([Word(form, after, id=number) for _, form, after, number in group])
+        for _, group in groupby(transaction.sql(query, among(ids)), itemgetter(0))
+    ]
 
 
 def rearrange(transaction: Transaction, sentence_id: int, sentence: Sentence) -> None:
@@ -166,9 +180,18 @@ def rearrange(transaction: Transaction, sentence_id: int, sentence: Sentence) ->
         sentence_id,
     )
     transaction.many(
-        "UPDATE word SET sentence_id = ?, position = ?, after = ?, head = ?, extra = ? WHERE id = ?",
+        """UPDATE word SET sentence_id = ?, position = ?, after = ?, head = ?, relation = ?, extra = ?
+        WHERE id = ?""",
         [
-            (sentence_id, at, w.after, w.head, _to_json(w.extra) if w.extra else None, w.id)
+            (
+                sentence_id,
+                at,
+                w.after,
+                w.head,
+                w.relation,
+                _to_json(w.extra) if w.extra else None,
+                w.id,
+            )
             for at, w in enumerate(sentence.words)
         ],
     )
@@ -189,8 +212,9 @@ def _sentences(vocabulary: Vocabulary, rows: Iterable[Any]) -> Iterator[tuple[in
                 forms[form], after, labels[citation], labels[speaker], joined, span,
                 given and readings[given], head, relation, extra and json.loads(extra),
                 vocabulary.unpack(prediction), decided and readings[decided], number,
+                tree and tree / 100, entity, named and named / 100,
             )
-            for _, _, form, after, citation, speaker, joined, span, given, head, relation, extra,
-            prediction, decided, number in group
+            for _, _, form, after, citation, speaker, joined, span, given, extra, prediction,
+            decided, number, head, relation, tree, entity, named in group
         ]  # fmt: skip
         yield sentence_id, Sentence(words, about and json.loads(about))

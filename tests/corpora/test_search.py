@@ -1,5 +1,6 @@
 import random
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -249,8 +250,15 @@ def test_hits_are_those_of_a_naive_matcher(corpus, pattern):
             if later := ends(pattern, sentence, {start}) - {start}:
                 expected.append((offset + start, offset + min(later)))
         offset += len(sentence)
-    found = matching.find(query.parse(written(pattern)), index)
-    assert list(zip(found.starts.tolist(), found.ends.tolist(), strict=True)) == expected
+    for rare in (-1, 100):  # by bitmaps alone, and from the places of one word
+        with mock.patch.object(matching, "RARE", rare):
+            found = matching.find(query.parse(written(pattern)), index)
+        assert len(found) == len(expected)
+        for (starts, stops, *_), wanted in (
+            (found.page(1, 4), expected[1:4]),
+            (found.matches, expected),
+        ):
+            assert list(zip(starts.tolist(), stops.tolist(), strict=True)) == wanted
 
 
 @given(

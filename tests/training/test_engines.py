@@ -11,7 +11,7 @@ from training import calibration, harmonising, models, scoring, trainer, treeban
 from training.card import Card
 from training.models import Model
 from training.taggers import Material, Ranking, treetagger
-from training.taggers.neural import course
+from training.taggers.neural import schedule
 
 
 def texts(conllu, **options):
@@ -60,7 +60,7 @@ def test_an_engine_learns_what_its_treebank_says(tmp_path, engine, settings):
 
 
 def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(course, "_STEPS_TO_A_CHECKPOINT", 5)
+    monkeypatch.setattr(schedule, "_STEPS_TO_A_CHECKPOINT", 5)
     lengths = []
 
     def stopping(steps, label, total=None):

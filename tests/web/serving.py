@@ -1,8 +1,10 @@
 """A real server and a real browser, for the tests and the benchmarks."""
 
+import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -13,16 +15,22 @@ from tests.helpers import ROOT, WORKBENCH
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, *, by_streamlit=False):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.folder, self.url = folder, f"http://127.0.0.1:{self.port}"
         self.log = folder.with_name("server.log")
+        self.command = [*WORKBENCH, "-p", folder, "serve", "--port", str(self.port)]
+        if by_streamlit:
+            script = ["streamlit_app.py", f"--server.port={self.port}"]
+            self.command = [sys.executable, "-m", "streamlit", "run", *script]
 
     def __enter__(self):
         with self.log.open("a") as log:
-            command = [*WORKBENCH, "-p", self.folder, "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log)
+            named = os.environ | {"WORKBENCH_PROJECT": str(self.folder)}
+            self.process = subprocess.Popen(
+                self.command, cwd=ROOT, env=named, stdout=log, stderr=log
+            )
         while self.process.poll() is None:
             try:
                 httpx.get(f"{self.url}/_stcore/health", trust_env=False).raise_for_status()

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -30,7 +32,7 @@ def served(tmp_path_factory):
 def test_clients_get_the_answers_of_the_command(served):
     server, people = served
     expected = (
-        run("-p", server.folder, "tag", "-", stdin=FABLE)
+        run("-p", server.folder, "tag", "-", "--parse", "--entities", stdin=FABLE)
         .stdout.replace("standard_input", "text")
         .replace("standard input", "text")
     )
@@ -38,7 +40,10 @@ def test_clients_get_the_answers_of_the_command(served):
         answers = pool.map(
             lambda _: (
                 server.client(people["annotator"])
-                .post("/api/tag", json={"text": FABLE, "to": "conllu"})
+                .post(
+                    "/api/tag",
+                    json={"text": FABLE, "to": "conllu", "parse": True, "entities": True},
+                )
                 .text
             ),
             range(8),
@@ -125,3 +130,28 @@ def test_a_request_past_the_limit_is_refused(served):
         .json()["detail"]
         .startswith("text: there is no Greek")
     )
+
+
+def test_no_request_that_the_schema_suggests_is_a_server_error(project, tmp_path):
+    with serving.Server(project.folder) as server:
+        options = "--checks not_a_server_error --max-examples 12 --seed 1 --phases examples,coverage,fuzzing"
+        command = [
+            sys.executable,
+            "-m",
+            "schemathesis.cli",
+            "run",
+            f"{server.url}/api/openapi.json",
+        ]
+        done = subprocess.run(
+            [*command, "--url", f"{server.url}/api", *options.split()],
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+        )
+    assert done.returncode == 0, done.stdout[-6000:]
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_streamlit_run_serves_the_api_too(project):
+    with serving.Server(project.folder, by_streamlit=True) as server:
+        assert server.client().get("/api/documents").json()["texts"][0]["name"] == "fable"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.helpers import FABLE, add, decide, find, stored, treebank
+from tests.helpers import FABLE, add, decide, find, stored, treebank, universal_treebank
 from tests.web.serving import press_keys
 from workbench import settings
 from workbench.team import accounts
@@ -206,3 +206,44 @@ def test_two_annotators_and_a_curator(project, visit):
     with cleo.expect_download() as download:
         cleo.get_by_role("link", name="Download").click()
     assert Path(download.value.path()).read_text("utf-8").count("Verified=Yes") == 1
+
+
+def test_a_tree_and_a_name_are_corrected_while_reading(visit, empty):
+    add(empty, "ὁ λύκος τοὺς ἵππους διώκει.")
+    page = visit("/read")
+    page.locator(".running .word", has_text="ἵππους").click()
+    page.keyboard.press("t")
+    horses, wolf = (page.locator(".tree g", has_text=form) for form in ("ἵππους", "λύκος"))
+    expect(horses).to_contain_text("OBJ")
+    horses.drag_to(wolf)
+    page.get_by_label("relation").select_option("ATR")
+    page.keyboard.press("Enter")
+    expect(horses).to_contain_text("ATR ✓")
+    assert find(empty, "ἵππους").head == 2
+    page.keyboard.press("u")
+    expect(horses).to_contain_text("OBJ")
+    page.keyboard.press("v")
+    expect(page.locator(".tree g.verified")).to_have_count(6)
+    page.keyboard.press("p")
+    page.get_by_label("words").select_option("2")
+    page.keyboard.press("Enter")
+    expect(page.locator(".running .name")).to_have_text(["ἵππους", "διώκει"])
+    assert [word.entity for word in stored(empty)[3:5]] == ["B-PERS", "I-PERS"]
+
+
+def test_the_editor_takes_its_features_from_another_tagset(visit, empty, command, tmp_path):
+    (tmp_path / "ud.conllu").write_text(universal_treebank(100), "utf-8")
+    command("train", "ud.conllu", "-o", "ud", "--epochs", 8, "--no-parse")
+    command("-p", empty.folder, "models", "use", "ud")
+    add(empty, "τὸν λύκον")
+    page = visit("/read")
+    expect(page.locator(".choices li").first).to_contain_text("accusative")
+    page.keyboard.press("e")
+    page.locator("select[name=Case]").select_option("Dat")
+    page.keyboard.press("Enter")
+    expect(page.locator(".history")).to_contain_text("dative")
+    assert stored(empty)[0].decided == ("ὁ", "DET|Case=Dat|Definite=Def")
+
+
+def test_the_openapi_page_needs_no_other_host(visit):
+    expect(visit("/api/docs").locator("[data-path='/tag']")).to_be_visible()

@@ -15,22 +15,6 @@ from workbench import cli, safety, versions
 from workbench.project import Project
 
 
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, and gives its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["workbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit:
-            cli.main()
-        out, err = capsys.readouterr()
-        code = exit.value.code
-        return (1, out, code) if isinstance(code, str) else (code or 0, out, err)
-
-    return call
-
-
 def test_tag_keeps_tokens_and_ignores_annotation():
     given = (
         "1\tλόγον\tξ\tX\tn-p---fg-\tA=b\t2\tobj\t2:obj\t_\n2\tλέγει\t_\t_\t_\t_\t0\troot\t_\t_\n"
@@ -107,7 +91,7 @@ def test_a_bad_file_changes_nothing(command, project, tmp_path, content):
         ("tag a.txt -o a.txt", "also an input"),
         ("tag a.txt --to word", "is no format"),
         ("tag a.txt --engine hmm", "is no engine"),
-        ("tag a.txt --conventions ud", "are no conventions"),
+        ("tag a.txt --conventions mine", "are no conventions"),
         ("tag a.txt --model .", "not a model's folder"),
         ("status", "no project in greek-project"),
         ("train a.txt -o m", "nothing to learn from"),

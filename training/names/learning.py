@@ -20,6 +20,9 @@ _BY_ANIMACY = {"human": "PERS", "place": "LOC", "natobj": "LOC", "ethnonym": "GR
 _FOLDS = 5
 _MOST_OF_A_LEMMA = 40
 _LEAST_PLURALS = 0.08
+_LANDMARKS = (
+    "πέλαγος", "θάλασσα", "πόντος", "κόλπος", "ὄρος", "πάγος", "πεδίον", "λίμνη", "ποταμός", "ἄκρα",
+)  # fmt: skip
 _ETHNIC_ENDINGS = ("ευσ", "ιτησ", "ατησ", "ωτησ", "ιοσ", "ινοσ", "ηνοσ", "ανοσ")
 
 
@@ -47,7 +50,10 @@ def learn(documents: Iterable[Document], path: Path) -> dict[str, int]:
     counted = Counter(names.entry(case.near[2]) for case in cases)
     vectoriser = CountVectorizer(analyzer=list, min_df=4)
     model = LogisticRegression(C=0.5, max_iter=400).fit(
-        vectoriser.fit_transform(names.features(case.near, others[case.fold]) for case in cases),
+        vectoriser.fit_transform(
+            names.features(case.near, others[case.fold], is_listed=n % 3 > 0)
+            for n, case in enumerate(cases)
+        ),
         [CLASSES.index(case.label) for case in cases],
         [min(_MOST_OF_A_LEMMA / counted[names.entry(case.near[2])], 1) for case in cases],
     )
@@ -85,6 +91,7 @@ def _with_peoples(cases: list[Case]) -> list[Case]:
 
     A word names a people if it is often a masculine plural, as Ἀθηναῖοι is and Ὁμηρικοί is not.
     Any plural of persons is a group, and so is the last word of Γοργίας ὁ Λεοντῖνος.
+    With a landmark an adjective names a place: τὸ Αἰγαῖον πέλαγος.
     """
     nouns = _gazetteer(case for case in cases if case.label)
     adjectives = Counter(names.entry(case.near[2]) for case in cases if not case.label)
@@ -96,10 +103,17 @@ def _with_peoples(cases: list[Case]) -> list[Case]:
     plurals = {letters: sum(of) / len(of) for letters, of in uses.items()}
 
     def label(case: Case) -> str:
-        earlier, before, reading, *_ = case.near
+        earlier, before, reading, after, _ = case.near
         letters, grammar, given = names.entry(reading), tagset.words(reading.tag), case.label
         if not given and sum(counts := nouns.get(letters, [0])) > adjectives[letters]:
             given = CLASSES[int(np.argmax(counts))]  # a mistagged noun
+        if not given and any(
+            other.lemma in _LANDMARKS and tagset.agree(other.tag, reading.tag)
+            for other in (earlier, before, after)
+        ):
+            return "LOC"
+        if given == "PERS" and grammar.get("gender") == "neuter" and letters.endswith(("ον", "α")):
+            return "PERS" if letters.endswith("ιον") else "LOC"  # women have pet names in -ιον
         if not given:
             is_ethnic = plurals[letters] >= _LEAST_PLURALS or len(uses[letters]) < 5
             is_derived = letters.endswith(("ικοσ", "ακοσ")) and plurals[letters] < 0.5

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from lexica.readings import Entry, Reading, Source
 from training.card import Card
 from training.lemmatiser import Lemmatiser
 from training.treebanks import Text
+
+if TYPE_CHECKING:
+    from training.vectors import Vectors
 
 NEURAL, MARKOV, TREETAGGER = ENGINES = ("neural", "markov", "treetagger")
 LEAST_PROBABILITY = 0.0005
@@ -72,6 +75,8 @@ class Material:
     """Labelled by a model, and in the conventions of `gold`."""
     agdt: list[Text] = field(default_factory=list)
     """Labelled by people in the AGDT's conventions, which the model then also learns."""
+    vectors: "Vectors | None" = None
+    """What the neural engine's words start from."""
 
 
 class Tagger(Protocol):

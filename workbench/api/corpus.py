@@ -41,11 +41,13 @@ def add_document(
     person: Asker,
     format: Short | None = None,
     verified: bool = False,
+    parse: bool | None = None,
 ) -> list[dict[str, Any]]:
     """Import a file."""
     person.require(Role.CURATOR)
-    batch = importing.survey([Source(name, content)], format, verified=verified)
-    return [text.summary() for text in importing.store(service.project, batch, who=person.name)]
+    project = service.project
+    batch = importing.survey([Source(name, content)], format, verified=verified, project=project)
+    return [t.summary() for t in importing.store(project, batch, parse=parse, who=person.name)]
 
 
 @router.get("/documents/{text}")
@@ -84,7 +86,11 @@ def search(
     rows = (
         hits.frequencies(by)[start : start + limit] if by else hits.concordance(sort, start, limit)
     )
-    return {**hits.count()._asdict(), "rows": [row._asdict() for row in rows]}
+    return {
+        **hits.count()._asdict(),
+        "caveat": hits.caveat,
+        "rows": [row._asdict() for row in rows],
+    }
 
 
 @router.get("/search.csv")

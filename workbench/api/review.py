@@ -42,6 +42,16 @@ class Step(BaseModel):
     readings: list[tuple[Short, Short]] = Field(
         [], max_length=MOST_AT_ONCE, description="Lemma and tag, for all or for each."
     )
+    arcs: list[tuple[Id, Short]] = Field(
+        [],
+        max_length=MOST_AT_ONCE,
+        description="Or for each word its head's id (0: root) and relation.",
+    )
+    entities: list[Short] = Field(
+        [],
+        max_length=MOST_AT_ONCE,
+        description="Or for each word B-PERS, I-LOC and so on, or nothing.",
+    )
     how: Literal["chosen", "typed", "propagated"] = "chosen"
     comment: Short = ""
     undoes: Short = Field("", description="The id of the step to take back.")
@@ -92,6 +102,8 @@ def decide(
             s.comment,
             s.undoes,
             s.id,
+            s.arcs,
+            s.entities,
         )
         for s in steps
     ]

@@ -9,8 +9,8 @@ from corpora import formats
 from corpora.document import Word
 from corpora.formats.source import Source
 from lexica import betacode, spelling
-from lexica.tagset import AGDT, Tagset
-from workbench import lookups, tagging
+from lexica.tagset import Tagset
+from workbench import lookups, naming, tagging
 from workbench.api.common import Served, Short
 
 LONGEST_TEXT = 2_000_000
@@ -21,17 +21,27 @@ class Tagging(BaseModel):
     text: str = Field(max_length=LONGEST_TEXT, examples=["ὁ γέρων λόγον λέγει."])
     format: Short | None = Field(None, description="As `--from`.")
     to: Short | None = Field(None, description="As `--to`. Without it, the answer is JSON.")
+    parse: bool = Field(False, description="Add heads and relations.")
+    entities: bool = Field(False, description="Mark persons, places and peoples.")
 
 
 @router.post("/tag", response_model=None)
 def tag(asked: Tagging, service: Served) -> dict[str, Any] | Response:
     """Tag a text with the project's model. Nothing is stored."""
-    documents = tagging.tagged(service.model(), [Source("text", asked.text.encode())], asked.format)
+    sources, names = (
+        [Source("text", asked.text.encode())],
+        naming.finder(service.project) if asked.entities else None,
+    )
+    documents = tagging.tagged(
+        service.model(), sources, asked.format, parse=asked.parse, names=names
+    )
     if asked.to:
         return Response("".join(formats.write(documents, asked.to)), media_type="text/plain")
     return {
         "sentences": [
-            list(map(_word, s.words)) for document in documents for s in document.sentences
+            [_word(word, asked) for word in s.words]
+            for document in documents
+            for s in document.sentences
         ]
     }
 
@@ -57,12 +67,12 @@ def lemmas(start: Short, service: Served) -> dict[str, Any]:
 
 
 @router.get("/tagset")
-def tagset() -> Tagset:
+def tagset(service: Served) -> Tagset:
     """The features, their plain words, and which of them fit which words."""
-    return AGDT
+    return service.project.tagset()
 
 
-def _word(word: Word) -> dict[str, Any]:
+def _word(word: Word, asked: Tagging) -> dict[str, Any]:
     (lemma, tag), probability = word.prediction[0]
     return {
         "form": word.form,
@@ -70,4 +80,6 @@ def _word(word: Word) -> dict[str, Any]:
         "tag": tag,
         "confidence": round(probability, 4),
         "citation": word.citation,
+        **({"head": word.head, "relation": word.relation} if asked.parse else {}),
+        **({"entity": word.entity} if asked.entities else {}),
     }

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from lexica.errors import InputError
-from workbench.cli import learning, lexicon, review, search, team, texts
+from workbench.cli import layers, learning, lexicon, review, search, team, texts
 from workbench.cli.common import Place
 
 app = typer.Typer(
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for part in (texts, review, learning, search, lexicon, team):
+for part in (texts, review, learning, search, layers, lexicon, team):
     app.add_typer(part.app)
 
 

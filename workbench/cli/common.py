@@ -39,6 +39,7 @@ To = Annotated[
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV, as -o does.")]
 Engine = Annotated[str | None, typer.Option("--engine", help="neural, markov or treetagger.")]
 ModelFolder = Annotated[Path | None, typer.Option("--model", help="A model's folder.")]
 Conventions = Annotated[
@@ -61,6 +62,12 @@ def project(context: typer.Context, *, create: bool = False) -> "Project":
     from workbench.project import Project
 
     return Project(context.obj.folder, create=create)
+
+
+def existing_project(context: typer.Context) -> "Project | None":
+    from corpora.store.database import FILE
+
+    return project(context) if (context.obj.folder / FILE).exists() else None
 
 
 def named_project(context: typer.Context) -> "Project | None":
@@ -184,6 +191,17 @@ def print_records(rows: Sequence[Any], fields: Sequence[str], as_json: bool) -> 
         print_json(rows)
     else:
         print_table([name.replace("_", " ") for name in fields], rows)
+
+
+def show(
+    rows: Iterable[Any], fields: Sequence[str], output: Path | None, csv: bool, as_json: bool
+) -> None:
+    if output or csv:
+        from corpora.formats import sheets
+
+        write(sheets.write(fields, rows), output)
+    else:
+        print_records(list(rows), fields, as_json)
 
 
 def _cell(value: object) -> str:

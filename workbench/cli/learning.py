@@ -1,5 +1,6 @@
 """Commands that make, choose and score models."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,7 +29,11 @@ Agdt = Annotated[
 
 
 def material(
-    gold: list[Path] | None, silver: list[Path] | None, agdt: list[Path] | None
+    gold: list[Path] | None,
+    silver: list[Path] | None,
+    agdt: list[Path] | None,
+    *,
+    universal: bool = False,
 ) -> "Material":
     from corpora import formats
     from training import treebanks
@@ -38,11 +43,13 @@ def material(
     for paths, is_silver in ((gold, False), (silver, True), (agdt, False)):
         sources = common.sources(paths)
         documents = (
-            d for source in common.progress(sources, "Reading") for d in formats.read(source)
+            d
+            for source in common.progress(sources, "Reading")
+            for d in formats.read(source, universal=universal)
         )
         parts.append(treebanks.texts(documents, silver=is_silver))
         common.report_problems(sources)
-    return Material(*parts)
+    return Material(gold=parts[0], silver=parts[1], agdt=parts[2])
 
 
 @app.command()
@@ -66,20 +73,30 @@ def train(
     order: Annotated[
         int | None, typer.Option(min=2, max=6, help="Tags in a context (markov, treetagger).")
     ] = None,
+    parse: Annotated[bool, typer.Option(help="Learn the files' syntax too (neural).")] = True,
+    vectors: Annotated[
+        Path | None, typer.Option(help="Start from these, which `vectors` made (neural).")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Train a model from scratch. Run again after a stop, it goes on from its checkpoint."""
+    from corpora import formats
     from lexica.lexicon import Lexicon
-    from lexica.translation import OURS
+    from lexica.translation import OURS, UD
     from training import trainer
     from training.card import Card
+    from training.vectors import Vectors
 
     settings = {name: value for name, value in {"epochs": epochs, "order": order}.items() if value}
+    stored = common.sources(path for path in files if str(path) != "-")
+    conventions = conventions or (UD if any(map(formats.has_own_tagset, stored)) else OURS)
+    lessons = material(files, silver, agdt, universal=conventions == UD)
     card = trainer.train(
         output,
-        Card(engine or "neural", conventions or OURS, settings),
-        material(files, silver, agdt),
-        dev=material(dev, None, None).gold,
+        Card(engine or "neural", conventions, settings),
+        replace(lessons, vectors=Vectors.open(vectors) if vectors else None),
+        dev=material(dev, None, None, universal=conventions == UD).gold,
+        parse=parse,
         lexicon=Lexicon.open(lexicon) if lexicon else None,
         progress=common.progress,
     )
@@ -163,6 +180,7 @@ def diff(
 def evaluate(
     context: typer.Context, gold: Files, engine: Engine = None, model: ModelFolder = None,
     conventions: Conventions = None, plot: Plot = None, as_json: Json = False,
+    parse: Annotated[bool, typer.Option("--parse", help="Score heads and relations too.")] = False,
 ) -> None:  # fmt: skip
     """Score a model on a gold treebank."""
     from workbench import evaluation
@@ -170,7 +188,7 @@ def evaluate(
     _check_plot(plot)
     sources = common.sources(gold)
     report = evaluation.evaluate(
-        common.model(context, engine, model, conventions), sources, common.progress
+        common.model(context, engine, model, conventions), sources, common.progress, parse=parse
     )
     common.report_problems(sources)
     if plot:
@@ -191,6 +209,8 @@ def evaluate(
     ):
         common.print_table(header, rows)
         print()
+    if "las" in report:
+        print(f"Head right (UAS): {report['uas']}. Head and relation right (LAS): {report['las']}.")
     return None
 
 

@@ -68,6 +68,13 @@ def decide(
     flag: Annotated[
         str | None, typer.Option(metavar="COMMENT", help="Flag the word instead.")
     ] = None,
+    head: Annotated[
+        int | None, typer.Option(min=0, max=2**62, help="The id of its head, or 0 for a root.")
+    ] = None,
+    relation: Annotated[str, typer.Option(help="With --head: such as SBJ.")] = "",
+    entity: Annotated[
+        str | None, typer.Option(help="Its part in a name, such as B-PERS or I-LOC; O for none.")
+    ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back your latest decision.")] = False,
     user: As = None,
 ) -> None:
@@ -92,6 +99,13 @@ def decide(
     if flag is not None:
         deciding.decide(project, [Act(Action.FLAG, [word], comment=flag)], person)
         return common.say(f"{found[0].form} is flagged.")
+    if head is not None or relation or entity is not None:
+        if lemma or choice or (head is None) == bool(relation) or (relation and entity):
+            raise InputError("Give a reading, or --head with --relation, or --entity.")
+        arcs = [] if head is None else [(head, relation)]
+        entities = [] if entity is None else [entity.upper().removeprefix("O")]
+        deciding.decide(project, [Act(Action.DECIDE, [word], arcs=arcs, entities=entities)], person)
+        return common.say(f"{found[0].form}: {relation or entity}")
     if (choice or 1) > len(found[0].choices):
         raise InputError(f"{found[0].form} has {len(found[0].choices)} readings to choose from.")
     chosen = found[0].choices[(choice or 1) - 1]

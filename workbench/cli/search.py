@@ -1,18 +1,15 @@
 """Commands that question the corpus."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from workbench.cli import common
-from workbench.cli.common import Json, Output
+from workbench.cli.common import Csv, Json, Output
 
 app = typer.Typer()
 _LINES = 50
 _CONTEXT = 45
-
-Csv = Annotated[bool, typer.Option("--csv", help="Print CSV, as -o does.")]
 
 
 @app.command()
@@ -48,16 +45,18 @@ def search(
     from corpora.search.hits import Collocate, Frequency, Line, for_spreadsheet
 
     hits = common.project(context).search(query, runner_up=runner_up)
+    if hits.caveat:
+        common.say(hits.caveat)
     if count:
         return common.print_json(hits.count()) if as_json else print(len(hits))
     if by:
-        return _show(
+        return common.show(
             hits.frequencies(by)[:limit], (by, *Frequency._fields[1:]), output, csv, as_json
         )
     if collocations:
-        return _show(hits.collocations()[:limit], Collocate._fields, output, csv, as_json)
+        return common.show(hits.collocations()[:limit], Collocate._fields, output, csv, as_json)
     if output or csv:
-        return _show(
+        return common.show(
             map(for_spreadsheet, hits.concordance(sort, limit=limit)),
             Line._fields,
             output,
@@ -105,15 +104,4 @@ def vocabulary(
     from workbench import lookups
 
     rows = lookups.vocabulary(common.project(context), text, first, last or first)
-    _show(rows, lookups.Vocable._fields, output, csv, as_json)
-
-
-def _show(
-    rows: Iterable[Any], fields: Sequence[str], output: Output, csv: bool, as_json: bool
-) -> None:
-    if output or csv:
-        from corpora.formats import sheets
-
-        common.write(sheets.write(fields, rows), output)
-    else:
-        common.print_records(list(rows), fields, as_json)
+    common.show(rows, lookups.Vocable._fields, output, csv, as_json)

@@ -15,6 +15,8 @@ app = typer.Typer()
 def tag(
     context: typer.Context, files: Files, from_: From = None, to: To = None, output: Output = None,
     engine: Engine = None, model: ModelFolder = None, conventions: Conventions = None,
+    parse: Annotated[bool, typer.Option("--parse", help="Add heads and relations.")] = False,
+    entities: Annotated[bool, typer.Option("--entities", help="Mark persons, places and peoples.")] = False,
 ) -> None:  # fmt: skip
     """Tag files without storing them."""
     from corpora import formats
@@ -23,7 +25,12 @@ def tag(
     sources, format_name = common.sources(files), formats.writer(to, output)
     for source in sources if not from_ else ():
         formats.detect(source)
-    documents = tagging.tagged(common.model(context, engine, model, conventions), sources, from_)
+    tagger, names = common.model(context, engine, model, conventions), None
+    if entities:
+        from workbench import naming
+
+        names = naming.finder(common.named_project(context))
+    documents = tagging.tagged(tagger, sources, from_, parse=parse, names=names)
     common.write(formats.write(documents, format_name), output, files)
 
 
@@ -40,18 +47,26 @@ def import_(
         typer.Option(metavar="TEXT", help="The stored text that this is a corrected edition of."),
     ] = None,
     conventions: Conventions = None,
+    parse: Annotated[
+        bool | None,
+        typer.Option(help="Draft the syntax. By default, for plain texts up to 300,000 tokens."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Store files in the project and tag them."""
     from workbench import importing, versions
 
-    sources = common.sources(files)
-    batch = importing.survey(sources, from_, verified=verified, progress=common.progress)
-    project = common.project(context, create=True)
+    sources, project = common.sources(files), common.existing_project(context)
+    batch = importing.survey(
+        sources, from_, verified=verified, project=project, progress=common.progress
+    )
+    project = project or common.project(context, create=True)
     if conventions and conventions != project.conventions():
         versions.set_conventions(project, conventions, progress=common.progress)
     versions.mend(project, common.progress)
-    imported = importing.store(project, batch, replaces=replaces, progress=common.progress)
+    imported = importing.store(
+        project, batch, replaces=replaces, parse=parse, progress=common.progress
+    )
     if as_json:
         problems = [problem for source in sources for problem in source.report.problems]
         repairs = {source.name: source.report.repairs for source in sources}

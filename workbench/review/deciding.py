@@ -1,18 +1,20 @@
 """Recording what people decide."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from corpora.store import log
+from corpora.document import ENTITIES
+from corpora.store import layers, log
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import Action, How, State, Status
+from corpora.store.tables import Action, How, Layer, State, Status
 from corpora.store.vocabulary import Vocabulary
 from lexica import spelling, tagset
 from lexica.errors import InputError
 from lexica.readings import Reading
 from lexica.tagset import AGDT
-from workbench import lookups
+from workbench import lookups, naming
 from workbench.project import Project
 from workbench.review import influence
 from workbench.team import work
@@ -34,6 +36,10 @@ class Act:
     undoes: str = ""
     """The id of the act that is taken back."""
     id: str = field(default_factory=log.new_act)
+    arcs: list[tuple[int, str]] = field(default_factory=list)
+    """In place of readings: for each word the id of its head, or 0, and its relation."""
+    entities: list[str] = field(default_factory=list)
+    """In place of readings: for each word its part in a name, such as B-PERS, or nothing."""
 
 
 class Receipt(NamedTuple):
@@ -44,11 +50,11 @@ class Receipt(NamedTuple):
 
 def record(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Receipt:
     """Store the sound acts, in order. They are on the disk when this returns."""
-    receipt = Receipt(set(), {})
+    receipt, universal = Receipt(set(), {}), project.is_universal
     with project.database.writing() as transaction:
         for act in acts:
             try:
-                receipt.words.update(_record(transaction, act, person))
+                receipt.words.update(_record(transaction, act, person, universal=universal))
                 _require_in_the_text(transaction, act.words)
             except InputError as error:
                 receipt.refused[act.id] = str(error)
@@ -57,10 +63,19 @@ def record(project: Project, acts: Sequence[Act], person: Person = OWNER) -> Rec
 
 def decide(project: Project, acts: Sequence[Act], person: Person = OWNER) -> None:
     """Store all of the acts or none, and let them bear on the open words."""
+    universal = project.is_universal
     with project.database.writing() as transaction:
-        words = {word for act in acts for word in _record(transaction, act, person)}
+        words = {
+            word for act in acts for word in _record(transaction, act, person, universal=universal)
+        }
         _require_in_the_text(transaction, [word for act in acts for word in act.words])
-    influence.spread(project, words)
+    follow_up(project, words)
+
+
+def follow_up(project: Project, word_ids: Collection[int]) -> None:
+    """Let new readings bear on the open words and on the names beside them."""
+    influence.spread(project, word_ids)
+    naming.refresh(project, word_ids)
 
 
 def last_act(project: Project, person: Person = OWNER) -> str:
@@ -75,17 +90,17 @@ def last_act(project: Project, person: Person = OWNER) -> str:
 
 def checked(lemma: str, tag: str) -> Reading:
     """A reading as somebody typed it. The lemma of a Greek word may be in Beta Code."""
-    if fault := AGDT.fault(tag):
+    if fault := tagset.of(tag).fault(tag):
         raise InputError(f"“{tag}” is no tag: {fault}.")
-    is_greek = tagset.is_word(tag) and tag != AGDT.numeral
+    is_greek = tagset.of(tag) is AGDT and tagset.is_word(tag) and tag != AGDT.numeral
     lemma = lookups.lemma(lemma) if is_greek else spelling.clean_lemma(lemma)
     if not 0 < len(lemma) <= LONGEST_LEMMA or not lemma.isprintable():
         raise InputError(f"A lemma has from 1 to {LONGEST_LEMMA} printable characters.")
     return Reading(lemma, tag)
 
 
-def _record(transaction: Transaction, act: Act, person: Person) -> list[int]:
-    """Every check comes before the first write, so a refused act leaves nothing behind."""
+def _record(transaction: Transaction, act: Act, person: Person, *, universal: bool) -> list[int]:
+    """A refused act leaves nothing behind."""
     if act.action == Action.UNDO:
         return _undo(transaction, act, person)
     if transaction.value("SELECT 1 FROM decision WHERE act = ?", act.id):
@@ -96,11 +111,18 @@ def _record(transaction: Transaction, act: Act, person: Person) -> list[int]:
         raise InputError("Name a word to act on.")
     if missing := [word for word in act.words if word not in states]:
         raise InputError(f"There is no word {missing[0]} in this project.")
+    if act.arcs or act.entities:
+        return _record_layer(transaction, act, person)
     readings: list[Reading | None] = [None]
     if act.action == Action.DECIDE:
         if len(act.readings) not in (1, len(act.words)):
             raise InputError("A decision needs one reading for all its words, or one for each.")
         readings = [checked(*reading) for reading in act.readings]
+        if foreign := [r.tag for r in act.readings if (tagset.of(r.tag) is AGDT) == universal]:
+            like = "NOUN|Case=Nom|Number=Sing" if universal else "n-s---mn-"
+            raise InputError(
+                f"“{foreign[0]}” is no tag of this project, whose tags are like {like}."
+            )
         _refuse_second_thoughts(transaction, act.words, person)
     ids = Vocabulary(transaction).reading_ids
     is_final = person.is_at_least(Role.CURATOR)
@@ -119,6 +141,60 @@ def _record(transaction: Transaction, act: Act, person: Person) -> list[int]:
     return act.words
 
 
+def _record_layer(transaction: Transaction, act: Act, person: Person) -> list[int]:
+    """Arcs or names. The latest stands, but an annotator does not overrule a curator."""
+    layer, values = (
+        (Layer.SYNTAX, act.arcs) if act.arcs else (Layer.NAME, [(None, e) for e in act.entities])
+    )
+    if (
+        act.action != Action.DECIDE
+        or act.readings
+        or len(act.arcs) + len(act.entities) != len(set(act.words))
+        or len(values) != len(act.words)
+    ):
+        raise InputError(
+            "A decision has readings, arcs or names, and of the last two one for each word."
+        )
+    entries = [
+        log.Entry(
+            act.id, word, act.action, None, act.how, person.name, person.is_at_least(Role.CURATOR),
+            comment=act.comment, layer=layer, head_id=head, value=value,
+        )
+        for word, (head, value) in zip(act.words, values, strict=True)
+    ]  # fmt: skip
+    for entry in entries:
+        _check_arc(transaction, entry) if act.arcs else _check_entity(entry.value)
+    earlier = log.standing(transaction, f"word_id {AMONG} AND layer = ?", among(act.words), layer)
+    if (
+        not layers.is_a_curators(entries[0])
+        and person.name
+        and any(map(layers.is_a_curators, earlier))
+    ):
+        raise InputError("A curator has decided this. Flag the word to have them look again.")
+    with transaction.attempt():
+        log.append(transaction, entries)
+        layers.settle(transaction, act.words, strict=True)
+    if act.arcs:
+        texts = f"SELECT text_id FROM word WHERE id {AMONG}"
+        transaction.sql(f"UPDATE text SET has_trees = 1 WHERE id IN ({texts})", among(act.words))
+    return act.words
+
+
+def _check_arc(transaction: Transaction, entry: log.Entry) -> None:
+    if not re.fullmatch(r"[A-Za-z][\w:-]{0,39}", entry.value):
+        raise InputError(f"“{entry.value}” is no relation. It is a word such as SBJ or OBJ_CO.")
+    together = "SELECT 1 FROM word w JOIN word h USING (sentence_id) WHERE w.id = ? AND h.id = ? AND h.id != w.id"
+    if entry.head_id and not transaction.value(together, entry.word_id, entry.head_id):
+        raise InputError("The head must be another word of the same sentence, or 0 for a root.")
+
+
+def _check_entity(label: str) -> None:
+    if label not in ENTITIES:
+        raise InputError(
+            f"“{label}” is no part of a name. Choose from: {', '.join(ENTITIES[1:])}, or nothing."
+        )
+
+
 def _undo(transaction: Transaction, act: Act, person: Person) -> list[int]:
     entries = log.standing(transaction, "act = ?", act.undoes)
     if any(entry.who != person.name for entry in entries):
@@ -128,6 +204,7 @@ def _undo(transaction: Transaction, act: Act, person: Person) -> list[int]:
         transaction, [entry.word_id for entry in entries if entry.is_blind], person
     )
     log.undo(transaction, entries, act.id, person.name)
+    layers.settle(transaction, [entry.word_id for entry in entries if entry.layer != Layer.READING])
     return words
 
 

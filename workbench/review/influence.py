@@ -57,7 +57,7 @@ def spread(project: Project, word_ids: Collection[int]) -> None:
 
 def spread_all(project: Project) -> None:
     """For when there are new predictions."""
-    query = f"""SELECT d.word_id FROM decision d WHERE how != 'imported' AND action = 'decide'
+    query = f"""SELECT d.word_id FROM decision d WHERE how != 'imported' AND parse_id NOT NULL
         ORDER BY id DESC LIMIT {_LATEST_DECISIONS}"""
     with project.database.reading() as transaction:
         words = set(transaction.column(query))

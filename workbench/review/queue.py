@@ -85,7 +85,7 @@ def _candidates(
     parameters: list[object],
     count: int,
 ) -> list[_Candidate]:
-    acted = f"SELECT 1 FROM decision d WHERE d.word_id = w.id AND d.who = ? AND {log.STANDING}"
+    acted = f"SELECT 1 FROM decision d WHERE d.word_id = w.id AND d.who = ? AND {log.OF_READING}"
     among_skipped = (
         f"SELECT word_id FROM decision d WHERE action = 'skip' AND who = ? AND {log.STANDING}"
     )

@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from corpora.store import log
-from corpora.store.tables import Action, State
+from corpora.store import layers, log
+from corpora.store.database import Transaction
+from corpora.store.tables import Action, Layer, State
 from corpora.store.vocabulary import Vocabulary
-from lexica.tagset import ABSENT, AGDT
+from lexica import tagset
 from workbench.project import Project
-from workbench.review import influence
+from workbench.review import deciding
 from workbench.team.people import OWNER, Person, Role
 
 
@@ -50,10 +51,11 @@ def history(project: Project, word_id: int, by: Person = OWNER) -> list[Event]:
         undone = {entry.undoes for entry in entries}
         return [
             Event(
-                datetime.fromtimestamp(entry.at, UTC).isoformat(timespec="seconds"), entry.who, entry.action,
+                datetime.fromtimestamp(entry.at, UTC).isoformat(timespec="seconds"), entry.who,
+                entry.action if entry.layer == Layer.READING else entry.layer,
                 *(vocabulary.readings[entry.parse_id] if entry.parse_id else ("", "")),
                 entry.how + ", carried over" * bool(entry.carried_from) if entry.parse_id else "",
-                entry.comment, entry.id in undone,
+                _remark(transaction, entry), entry.id in undone,
             )
             for entry in entries
             if entry.action != Action.UNDO
@@ -79,11 +81,11 @@ def agreement(project: Project, by: Person = OWNER) -> list[Agreement]:
     by_feature = {
         "lemma and tag": [("+".join(a), "+".join(b)) for a, b in pairs],
         "lemma": [(a.lemma, b.lemma) for a, b in pairs],
-        **{
-            name: [(a.tag[at], b.tag[at]) for a, b in pairs if a.tag[at] + b.tag[at] != 2 * ABSENT]
-            for at, name in enumerate(AGDT.features)
-        },
     }
+    for a, b in pairs:
+        first, second = tagset.words(a.tag), tagset.words(b.tag)
+        for name in first | second:
+            by_feature.setdefault(name, []).append((first.get(name, ""), second.get(name, "")))
     return [_agreement(name, values) for name, values in by_feature.items() if values]
 
 
@@ -105,8 +107,18 @@ def revert(project: Project, who: str, since: datetime, until: datetime, by: Per
             transaction, "who = ? AND at BETWEEN ? AND ?", who, since.timestamp(), until.timestamp()
         )
         log.undo(transaction, entries, log.new_act(), by.name)
-    influence.spread(project, [entry.word_id for entry in entries])
+        layers.settle(transaction, {entry.word_id for entry in entries})
+    deciding.follow_up(project, [entry.word_id for entry in entries])
     return sum(entry.carried_from is None for entry in entries)
+
+
+def _remark(transaction: Transaction, entry: log.Entry) -> str:
+    if entry.layer == Layer.READING:
+        return entry.comment
+    if entry.layer == Layer.NAME:
+        return entry.value or "none"
+    query = "SELECT f.form FROM word w JOIN form f ON f.id = w.form_id WHERE w.id = ?"
+    return f"{entry.value} of {transaction.value(query, entry.head_id) or 'the root'}"
 
 
 def _agreement(feature: str, pairs: list[tuple[str, str]]) -> Agreement:

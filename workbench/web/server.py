@@ -30,10 +30,10 @@ from workbench.web import frame, guard, signing_in
 ASSETS = Path(__file__).parent / "assets"
 
 
-def application(
+def app_arguments(
     folder: Path, names: Collection[str] = (), on_start: Callable[[], None] = lambda: None
-) -> st.App:
-    """A project that nobody named starts with the sample text in it."""
+) -> dict[str, Any]:
+    """Those of `st.App`. A project that nobody named starts with the sample text in it."""
     is_first = folder == DEFAULT_FOLDER and not (folder / database.FILE).exists()
     service = Service(Project(folder, create=True))
     if is_first:
@@ -50,17 +50,17 @@ def application(
     def script() -> None:
         frame.show(service)
 
-    return st.App(
-        script,
-        lifespan=lifespan,
-        routes=[
+    return {
+        "script_path": script,
+        "lifespan": lifespan,
+        "routes": [
             Mount("/api", api.create(service)),
             Mount("/assets", StaticFiles(directory=ASSETS)),
             *signing_in.routes(service.project),
         ],
-        middleware=[Middleware(guard.Guard, project=service.project, names=names)],
-        on_script_error=frame.explain,
-    )
+        "middleware": [Middleware(guard.Guard, project=service.project, names=names)],
+        "on_script_error": frame.explain,
+    }
 
 
 def serve(
@@ -96,7 +96,7 @@ def serve(
     # A decision should not wait long for a thread that imports or retrains.
     sys.setswitchinterval(0.001)
     config |= {"server.address": host, "server.port": port}
-    application(folder, [host, *names], announce).run(config=config)
+    st.App(**app_arguments(folder, [host, *names], announce)).run(config=config)
 
 
 def sample() -> Source:

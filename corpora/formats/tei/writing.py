@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from corpora.document import Document, Sentence, Word
 from corpora.formats import marks, markup
 from corpora.formats.markup import escape
-from lexica.tagset import AGDT
+from lexica import tagset
 
 _NAMESPACE = ' xmlns="http://www.tei-c.org/ns/1.0"'
 _HEADER = """<teiHeader><fileDesc>
@@ -67,7 +67,7 @@ def _tokens(sentence: Sentence, citation: str) -> Iterator[str]:
         if word.span > 1:
             inner = "".join(f"<w{_attributes(part, norm=part.form)}/>" for part in words)
             yield f"<w>{escape(word.joined)}{inner}</w>"
-        elif word.reading and word.reading.tag == AGDT.punctuation:
+        elif word.reading and tagset.is_punctuation(word.reading.tag):
             yield f"<pc>{escape(word.form)}</pc>"
         else:
             yield f"<w{_attributes(word)}>{escape(word.form)}</w>"

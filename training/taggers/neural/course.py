@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from lexica.lexicon import Lexicon
+from lexica.lexicon import Lexicon, Match
 from lexica.progress import Progress
 from lexica.translation import PERSEUS
 from training import treebanks
 from training.card import Card
 from training.taggers import Material
-from training.taggers.neural import schedule, weights
+from training.taggers.neural import features, schedule, weights
 from training.taggers.neural.features import FormCache
 from training.taggers.neural.fitting import Fitter, Reader, part_way_back
 from training.taggers.neural.lessons import Teacher
@@ -30,9 +30,12 @@ from training.taggers.neural.network import (
 )
 from training.taggers.neural.schedule import Plan
 from training.treebanks import Text
+from training.vectors import Vectors
 
 _SMALL = Sizes(buckets=1 << 15, hidden=96, form=128, attention=32, output=96)
 _SMALL_TREEBANK = 50_000
+_MOST_VECTORS = 30_000
+_VECTOR_LENGTH = 1.0
 _VARIANTS = 3
 """How many differently roughened copies of the gold the passes go through in turn."""
 
@@ -70,11 +73,12 @@ def train(
         )
     todo = schedule.with_rates(schedule.mixed(passes, chance), plan)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = (
-        Network(_SMALL if total < _SMALL_TREEBANK else Sizes(), plan.dropout)
-        .initialise()
-        .to(device)
-    )
+    sizes = _SMALL if total < _SMALL_TREEBANK else Sizes()
+    sizes = replace(sizes, buckets=Sizes.buckets) if material.vectors else sizes
+    network = Network(sizes, plan.dropout).initialise()
+    if material.vectors:
+        _start_from(material.vectors, network)
+    network.to(device)
     fitter = Fitter(
         Reader(network, cache, len(tags)),
         plan.batch,
@@ -116,6 +120,18 @@ def fine_tune(
         fitter.fit(progress(schedule.with_rates(steps, plan), "Learning"), plan.string_rate)
     card.settings |= asdict(plan)
     weights.save(folder, card, network, tags)
+
+
+@torch.no_grad()
+def _start_from(vectors: Vectors, network: Network) -> None:
+    """Each word, beginning and ending starts as the mean of the words that have it."""
+    keys = vectors.keys[:_MOST_VECTORS]
+    rows = torch.tensor([features.spelling_features(key, Match.EXACT, 1000) for key in keys])
+    units = torch.from_numpy(vectors.units[: len(keys)]).repeat_interleave(rows.shape[1], 0)
+    rows = rows.ravel() % network.sizes.buckets
+    counts = torch.bincount(rows, minlength=network.sizes.buckets)
+    sums = torch.zeros_like(network.strings).index_add_(0, rows, units)
+    network.strings[counts > 0] = (_VECTOR_LENGTH * sums / counts[:, None])[counts > 0]
 
 
 def _open_tags(material: Material) -> list[str]:

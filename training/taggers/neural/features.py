@@ -85,7 +85,7 @@ class FormCache:
                 self._shared.get(pair) or self._shared.setdefault(pair, Reading(*pair))
             )
         self._starts.append(len(self.readings))
-        self._spelling.extend(_spelling_features(key, found.match, occurrences))
+        self._spelling.extend(spelling_features(key, found.match, occurrences))
         self.keys.append(key)
         return len(self.keys) - 1
 
@@ -142,7 +142,7 @@ def _lemma_features(lemma: str) -> tuple[int, bool]:
     return _hash(f"={lemma}"), spelling.is_capitalised(lemma)
 
 
-def _spelling_features(key: str, match: Match, occurrences: int) -> list[int]:
+def spelling_features(key: str, match: Match, occurrences: int) -> list[int]:
     letters = spelling.bare(key)
     frequent = occurrences >= _LEAST_OCCURRENCES
     features = (

@@ -6,14 +6,26 @@ import { request } from "./server.js";
 export const KEYS = 9;
 const tagset = await request("/tagset");
 const features = Object.keys(tagset.features);
-const lettersOf = tag => Object.fromEntries(features.map((name, at) => [name, tag[at]]));
+const isNamed = tagset.name === "ud"; // NOUN|Case=Gen, and not n-s---fg-
+
+function lettersOf(tag) {
+  if (!isNamed) return Object.fromEntries(features.map((name, at) => [name, tag[at]]));
+  const [pos, ...pairs] = tag.split("|");
+  return { ...Object.fromEntries([...features.map(name => [name, "-"]), ...pairs.map(pair => pair.split("="))]), pos };
+}
+
+function tagOf(letters, kept) {
+  if (!isNamed) return features.map(name => (kept.includes(name) ? letters[name] : "-")).join("");
+  const names = kept.filter(name => name !== "pos" && letters[name] !== "-").sort((a, b) => a.localeCompare(b, "en"));
+  return [letters.pos, ...names.map(name => `${name}=${letters[name]}`)].join("|");
+}
 
 // In plain words. What differs from the `rival` tag is emphasised.
 export function described(tag, rival = tag) {
   const [letters, others] = [lettersOf(tag), lettersOf(rival)];
   return ["pos", ...tagset.spoken_order]
     .filter(name => letters[name] !== "-")
-    .flatMap(name => [element(letters[name] === others[name] ? "span" : "strong", {}, tagset.features[name][letters[name]]), " "]);
+    .flatMap(name => [element(letters[name] === others[name] ? "span" : "strong", {}, tagset.features[name][letters[name]] ?? letters[name]), " "]);
 }
 
 export function choiceList(item, choose, shown = KEYS) {
@@ -44,13 +56,13 @@ export async function edit(item) {
   const input = element("input", { lang: "grc", value: item.choices[0].lemma, required: true, maxLength: 80, autocomplete: "off", spellcheck: false });
   const [completions, fields] = [element("ul.completions", { role: "listbox" }), element("div.fields")];
 
-  const fitting = () => ["pos", ...tagset.fits.find(fit => Object.entries(fit.when).every(([name, allowed]) => allowed.includes(letters[name])))?.features ?? []];
+  const fitting = () => ["pos", ...tagset.fits.find(fit => Object.entries(fit.when).every(([name, allowed]) => (isNamed ? allowed === letters[name] : allowed.includes(letters[name]))))?.features ?? []];
   const drawFields = focused => {
     fields.replaceChildren(...fitting().map(name => {
       const values = Object.entries({ ...(name !== "pos" && { "-": "none" }), ...tagset.features[name] });
       const options = values.map(([value, word]) => element("option", { value, selected: value === letters[name] }, word));
       const onchange = event => ((letters[name] = event.target.value), drawFields(name));
-      return element("label", {}, name === "pos" ? "part of speech" : name, element("select", { name, onchange }, options));
+      return element("label", {}, name === "pos" ? "part of speech" : name.toLowerCase(), element("select", { name, onchange }, options));
     }));
     fields.querySelector(`[name="${focused}"]`)?.focus();
   };
@@ -95,6 +107,5 @@ export async function edit(item) {
   );
   input.select();
   if (!(await answer)) return null;
-  const kept = fitting();
-  return [input.value.trim(), features.map(name => (kept.includes(name) ? letters[name] : "-")).join("")];
+  return [input.value.trim(), tagOf(letters, fitting())];
 }

@@ -12,6 +12,18 @@ export function element(name, properties = {}, ...children) {
   return made;
 }
 
+export function shape(name, attributes = {}, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
+  made.append(...children.flat().filter(Boolean));
+  return made;
+}
+
+export function menu(label, options, chosen, properties = {}) {
+  const select = element("select", properties, options.map(([value, text]) => element("option", { value, selected: value === chosen }, text)));
+  return [element("label", {}, label, select), select];
+}
+
 export const greek = (name, ...children) => element(name, { lang: "grc" }, ...children);
 
 export function place(parent, root) {

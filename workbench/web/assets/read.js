@@ -2,7 +2,9 @@
 
 import { KEYS, choiceList, described, edit } from "./choices.js";
 import { ask, element, greek, legend, listen, percent, place } from "./dom.js";
+import { KINDS, editName } from "./names.js";
 import { outboxOf, request } from "./server.js";
+import { drawing, editArc } from "./tree.js";
 
 const PAGE = 40;
 let active = null;
@@ -23,6 +25,8 @@ class Reader {
   item = null;
   history = [];
   turn = 0;
+  nodes = [];
+  showsTree = localStorage.getItem("workbench/tree") === "true";
 
   constructor(name, outbox, text, word, mayMend) {
     Object.assign(this, { name, outbox, text, bookmark: `workbench/place/${name}` });
@@ -39,14 +43,15 @@ class Reader {
       c: () => this.confirm(this.sentence.filter(w => w.state === "open"), () => this.stepSentence(1)),
       ...Object.fromEntries(Array.from({ length: KEYS }, (_, at) => [at + 1, () => this.choose(at)])),
       e: () => this.edit(), f: () => this.flag(), u: () => this.undo(), g: () => this.goTo(), ...mending,
+      t: () => this.toggleTree(), h: () => this.attach(this.word.id), v: () => this.confirmTree(), p: () => this.markName(),
     };
     const guarded = Object.fromEntries(Object.entries(actions).map(([key, action]) => [key, () => this.page && action()]));
-    const labels = { Enter: "confirm", c: "confirm the sentence", e: "other reading", f: "flag", u: "undo", g: "go to" };
+    const labels = { Enter: "confirm", c: "confirm the sentence", e: "other reading", f: "flag", u: "undo", g: "go to", t: "tree", h: "head and relation", v: "confirm the tree", p: "proper name" };
     const mendLabels = mayMend && { m: "mend or split", j: "join tokens", b: "begin a sentence", n: "join next sentence" };
-    this.parts = { text: greek("div.running"), panel: element("div"), notice: element("div", { role: "status" }), pager: element("div.legend") };
-    const key = element("p.muted.key", {}, element("span.word.verified", {}, "verified"), " · ", element("span.word.unsure", {}, "under 95%"), " · ", element("span.word.doubtful", {}, "under 70%"), " · arrow keys move");
+    this.parts = { text: greek("div.running"), panel: element("div"), notice: element("div", { role: "status" }), pager: element("div.legend"), tree: element("div.tree") };
+    const key = element("p.muted.key", {}, element("span.word.verified", {}, "verified"), " · ", element("span.word.unsure", {}, "under 95%"), " · ", element("span.word.doubtful", {}, "under 70%"), " · ", element("span.word.name", {}, "name"), " · arrow keys move");
     const side = element("aside", {}, this.parts.notice, this.parts.panel, legend(guarded, { ...labels, ...mendLabels }));
-    this.root = element("section.wb.reader", {}, element("div", {}, key, this.parts.text, this.parts.pager), side);
+    this.root = element("section.wb.reader", {}, element("div", {}, key, this.parts.text, this.parts.pager, this.parts.tree), side);
     const onChange = () => (outbox.waiting.length ? this.say(outbox.problem && outbox.describe()) : this.load({ first: this.page?.first }));
     outbox.addEventListener("change", onChange);
     const unlisten = listen(this.root, guarded);
@@ -70,7 +75,7 @@ class Reader {
       const page = await request(`/documents/${this.text}?${new URLSearchParams(Object.entries(where).filter(([, value]) => value))}`);
       if (turn !== this.turn) return;
       const [before, isSame] = [this.word?.id, page.first === this.page?.first];
-      Object.assign(this, { page, words: page.sentences.flat() });
+      Object.assign(this, { page, words: page.sentences.flat(), nodes: [] });
       const at = this.words.findIndex(word => word.id === (page.found ?? before));
       this.at = selected === -1 ? this.words.length - 1 : at >= 0 ? at : isSame ? Math.min(this.at, this.words.length - 1) : 0;
       this.say(this.outbox.refusals.splice(0).map(cause => `Not applied: ${cause}`).join(" "));
@@ -132,10 +137,46 @@ class Reader {
   }
 
   decide(words, readings, how) {
-    this.turn++; // a page that is on its way does not have this yet
-    this.history.push(this.outbox.send({ action: "decide", words: words.map(word => word.id), readings, how }));
+    this.send({ words: words.map(word => word.id), readings, how });
     words.forEach((word, at) => Object.assign(word, { lemma: readings[at][0], tag: readings[at][1], state: word.state === "fixed" ? "fixed" : "verified" }));
     this.drawText();
+  }
+
+  toggleTree() {
+    localStorage.setItem("workbench/tree", (this.showsTree = !this.showsTree));
+    this.drawTree();
+  }
+
+  async tree() {
+    const { id } = this.word;
+    if (this.nodes.some(node => node.id === id)) return this.nodes;
+    await this.outbox.flush();
+    return (this.nodes = await request(`/words/${id}/tree`).catch(() => []));
+  }
+
+  async attach(id, dropped) {
+    if (!this.showsTree) this.toggleTree();
+    const nodes = await this.tree();
+    const arc = nodes.some(node => node.id === id) && (await editArc(nodes, id, dropped));
+    if (arc) this.send({ words: [id], arcs: [arc] });
+  }
+
+  // Nobody can confirm what they have not seen, so the first press only shows the tree.
+  async confirmTree() {
+    if (!this.showsTree) return this.toggleTree();
+    const open = (await this.tree()).filter(node => node.head !== null && node.relation && node.confidence !== 1);
+    if (open.length) this.send({ words: open.map(node => node.id), arcs: open.map(node => [node.head, node.relation]) });
+  }
+
+  async markName() {
+    const marked = await editName(this.sentence, this.word);
+    if (marked) this.send({ words: marked.map(([word]) => word.id), entities: marked.map(([, entity]) => entity) });
+  }
+
+  send(step) {
+    this.turn++; // a page that is on its way does not have this yet
+    this.nodes = [];
+    this.history.push(this.outbox.send({ action: "decide", ...step }));
   }
 
   undo() {
@@ -159,7 +200,7 @@ class Reader {
     const pieces = this.page.sentences.flatMap(words => words.flatMap((word, place) => {
       const at = this.spans.length;
       const doubt = word.state !== "open" ? word.state : word.confidence < 0.7 ? "doubtful" : word.confidence < 0.95 ? "unsure" : "";
-      const span = element(`span.word.${doubt}.${word.warning && "warned"}.${place ? "" : "first"}`, { onclick: () => this.select(at), "data-word": word.id }, word.text);
+      const span = element(`span.word.${doubt}.${word.warning && "warned"}.${word.entity && "name"}.${place ? "" : "first"}`, { onclick: () => this.select(at), "data-word": word.id }, word.text);
       const labels = [word.speaker !== speaker && element("span.speaker", {}, word.speaker), word.citation !== citation && word.citation && element("span.citation", {}, word.citation)];
       ({ citation, speaker } = word);
       this.spans.push(span);
@@ -180,8 +221,22 @@ class Reader {
     const word = this.word;
     localStorage.setItem(this.bookmark, word.id);
     if (this.item?.id !== word.id) this.drawPanel(word, null);
+    this.drawTree();
     const item = await request(`/words/${word.id}`).catch(() => null);
     if (word === this.word && item) this.drawPanel(word, (this.item = item));
+  }
+
+  async drawTree() {
+    const [word, box] = [this.word, this.parts.tree];
+    this.root.classList.toggle("with-tree", this.showsTree);
+    const nodes = this.showsTree ? await this.tree() : [];
+    if (word !== this.word) return;
+    if (!nodes.length) return box.replaceChildren();
+    const select = id => this.select(this.words.findIndex(other => other.id === id));
+    const hint = nodes.some(node => node.head !== null) ? "Drag a word onto its head, or press H." : "This sentence has no syntax. A curator can have it drafted on the Texts page.";
+    box.replaceChildren(element("small", {}, hint), drawing(nodes, word.id, select, (id, head) => this.attach(id, head)));
+    const [shown, frame] = [box.querySelector("[aria-current=true]").getBoundingClientRect(), box.getBoundingClientRect()];
+    box.scrollBy(Math.min(shown.left - frame.left - 20, 0) + Math.max(shown.right - frame.right + 20, 0), Math.min(shown.top - frame.top - 20, 0) + Math.max(shown.bottom - frame.bottom + 20, 0));
   }
 
   drawPanel(word, item) {
@@ -191,7 +246,7 @@ class Reader {
       event.lemma ? [greek("span", event.lemma), " ", ...described(event.tag), `(${event.how})`] : `${event.action} ${event.comment}`, event.undone && " (undone)",
     ));
     this.parts.panel.replaceChildren(...[
-      element("header", {}, greek("b", word.token), element("span.muted", {}, [word.citation, standing].filter(Boolean).join(" · "))),
+      element("header", {}, greek("b", word.token), element("span.muted", {}, [word.citation, KINDS[word.entity.slice(2)], standing].filter(Boolean).join(" · "))),
       word.warning && element("p.notes", {}, `⚠ ${word.warning}`),
       item?.notes.length > 0 && element("p.notes", {}, item.notes.join(" ")),
       item ? choiceList(item, at => this.choose(at)) : element("p", {}, greek("span", word.lemma), " ", described(word.tag)),

@@ -4,11 +4,12 @@ from html import escape
 
 import streamlit as st
 
+from corpora.document import KINDS
 from corpora.formats.source import Source
 from lexica import betacode, paradigms, tagset
 from lexica.readings import Entry, dialect_names
-from lexica.tagset import AGDT
-from workbench import glossary, lexicon_editing, lookups
+from training.names import NO_NAME
+from workbench import glossary, lexicon_editing, lookups, naming, similarity
 from workbench.project import Project
 from workbench.service import Service
 from workbench.team.people import Person, Role
@@ -19,6 +20,7 @@ def show(service: Service, person: Person) -> None:
     views = {"Look up": _look_up, "Unknown words": _unknown}
     if person.is_at_least(Role.CURATOR):
         views["This project’s own"] = _own
+        views["Gazetteer"] = _gazetteer
     view = st.segmented_control(
         "View", list(views), default="Look up", label_visibility="collapsed"
     )
@@ -47,6 +49,7 @@ def _look_up(service: Service, person: Person) -> None:
     ) if rows else st.info("This has no reading.")
     if entries and person.is_at_least(Role.CURATOR):
         _hide(project, person, form, entries)
+    _similar(service, person, form)
     lexicon = project.lexicon()
     lemmas = [
         lemma
@@ -55,6 +58,43 @@ def _look_up(service: Service, person: Person) -> None:
     ]
     if lemmas and (lemma := st.selectbox("Paradigm of", lemmas, width=420)):
         _paradigm(paradigms.paradigm(lexicon, lemma))
+
+
+def _similar(service: Service, person: Person, form: str) -> None:
+    project = service.project
+    if is_ready := similarity.has_vectors(project):
+        words = similarity.similar(project, form)
+        parts.line(
+            "Similar words:",
+            *(parts.link(w.form, "/lexicon", "lemma similar", word=w.form) for w in words),
+        )
+    label = "Learn similar words again" if is_ready else "Learn similar words from the texts"
+    if person.is_at_least(Role.CURATOR) and st.button(label, type="tertiary"):
+        service.start(
+            "Learning word vectors",
+            lambda progress: (
+                f"{len(similarity.learn(project, person, progress).keys):,} words have vectors."
+            ),
+        )
+
+
+def _gazetteer(service: Service, person: Person) -> None:
+    project, kinds = service.project, KINDS | {NO_NAME: "no name"}
+    st.caption("What a lemma always names in this project. Decisions on single words go before it.")
+    left, right = st.columns(2, gap="large")
+    with left, st.form("name", clear_on_submit=True), parts.mistakes_shown():
+        lemma = st.text_input("Lemma, in Greek or Beta Code", max_chars=80)
+        kind = st.radio("It names a", list(kinds), format_func=kinds.__getitem__, horizontal=True)
+        if st.form_submit_button("Add to the gazetteer", type="primary"):
+            st.toast(f"Sentences that have it: {naming.enter(project, lemma, kind, person):,}.")
+    with right:
+        if entries := naming.gazetteer(project):
+            chosen = st.selectbox(
+                "Entry", list(entries), format_func=lambda e: f"{e}: {kinds[entries[e]]}"
+            )
+            if st.button("Take it back"):
+                naming.enter(project, chosen, None, person)
+                st.rerun()
 
 
 def _hide(project: Project, person: Person, form: str, entries: list[Entry]) -> None:
@@ -132,7 +172,7 @@ def _own(service: Service, person: Person) -> None:
             st.text_input("Form"),
             st.text_input("Lemma", help="A digit keeps homonyms apart: δέω1, δέω2."),
         )
-        tags = [tag for tag in project.lexicon().table.tags if AGDT.trim(AGDT.split(tag)) == tag]
+        tags = project.tags()
         tag = st.selectbox(
             "Reading",
             tags,

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lexica import tagset
-from lexica.translation import CONVENTIONS
+from lexica.translation import CONVENTIONS, OURS, PERSEUS
 from training import scoring
 from workbench import charts, settings, versions
 from workbench.project import Project
@@ -14,7 +14,11 @@ from workbench.versions import Version
 from workbench.web import parts
 from workbench.web.pages import review
 
-_CONVENTIONS = {"glaux": "GLAUx", "agdt": "AGDT (Perseus, Arethusa)"}
+_CONVENTIONS = {
+    "glaux": "GLAUx",
+    "agdt": "AGDT (Perseus, Arethusa)",
+    "ud": "Universal Dependencies",
+}
 
 
 def show(service: Service, person: Person) -> None:
@@ -107,8 +111,8 @@ def _settings(service: Service, person: Person) -> None:
         current = project.conventions()
         conventions = st.selectbox(
             "Conventions",
-            CONVENTIONS,
-            CONVENTIONS.index(current),
+            offered := [name for name in CONVENTIONS if name in (current, OURS, PERSEUS)],
+            offered.index(current),
             _CONVENTIONS.__getitem__,
             help="Changing them goes back to the shipped model. Decisions stay as they are.",
         )

@@ -4,10 +4,10 @@ import re
 
 import streamlit as st
 
-from corpora.search.hits import ORDERS, Collocate, Frequency, Hits
+from corpora.search.hits import ORDERS, RELATIVE, Collocate, Frequency, Hits
 from corpora.search.query import FIELDS
 from corpora.store.tables import Text
-from lexica.tagset import AGDT
+from lexica.tagset import Tagset
 from workbench import charts, lookups
 from workbench.project import Project
 from workbench.service import Service
@@ -22,6 +22,8 @@ _EXAMPLES = {
     "An adjective that agrees with the next noun": (
         'a:[pos="adjective"] b:[pos="noun"] :: a.case = b.case & a.number = b.number'
     ),
+    "Subjects of λέγω": '[relation="SBJ" & head.lemma="λέγω"]',
+    "Names of places": '[entity="place"]',
     "Forms in -ικός, whatever their accents": '[form=".*ικος" %d]',
 }
 _ORDERS = {
@@ -49,7 +51,7 @@ def show(service: Service, person: Person) -> None:
     )
     st.query_params.from_dict({"q": query} if query else {})
     with st.expander("Build a query"):
-        _builder()
+        _builder(service.project.tagset())
     if not query.strip():
         parts.table(
             ("For example", ""),
@@ -66,6 +68,8 @@ def show(service: Service, person: Person) -> None:
         else ""
     )
     parts.line(hits.count(), review)
+    if hits.caveat:
+        st.caption(hits.caveat)
     if not hits:
         return None
     view = st.segmented_control(
@@ -79,7 +83,7 @@ def show(service: Service, person: Person) -> None:
     return _collocations(hits) if view == "Collocations" else _concordance(hits, query, runner_up)
 
 
-def _builder() -> None:
+def _builder(tagset: Tagset) -> None:
     count = st.number_input("Words", 1, 4, width=160)
     tokens = []
     for at, column in enumerate(st.columns(max(count, 2))[:count]):
@@ -94,8 +98,8 @@ def _builder() -> None:
                 for name in ("lemma", "form")
             }
             features = [
-                f"{name}: {word}"
-                for name, words in AGDT.features.items()
+                f"{name.lower()}: {word}"
+                for name, words in tagset.features.items()
                 for word in words.values()
             ]
             for chosen in st.multiselect(
@@ -137,7 +141,7 @@ def _concordance(hits: Hits, query: str, runner_up: bool) -> None:
 
 def _frequencies(hits: Hits) -> None:
     field = st.selectbox("Of the first word’s", FIELDS, FIELDS.index("work"), width=240)
-    rows, is_relative = hits.frequencies(field), field in ("author", "work", "speaker")
+    rows, is_relative = hits.frequencies(field), field in RELATIVE
     left, right = st.columns([3, 2], gap="large")
     with left:
         parts.table(

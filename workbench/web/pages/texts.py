@@ -1,13 +1,16 @@
 """Adding, exporting and deleting texts."""
 
+from textwrap import shorten
+
 import streamlit as st
 
 from corpora import formats
+from corpora.document import SCHEMES
 from corpora.formats.source import Source
 from corpora.store import texts
 from corpora.store.tables import Status, Text
 from lexica.progress import Progress
-from workbench import editing, importing, versions
+from workbench import classing, editing, importing, naming, syntax, versions
 from workbench.review import gauge
 from workbench.service import Service
 from workbench.team.people import Person, Role
@@ -28,6 +31,9 @@ def show(service: Service, person: Person) -> None:
         _list(service, listed) if listed else st.info("There is no text in this project yet.")
         if listed:
             _export(listed)
+            _names(service, listed)
+        if listed and is_curator:
+            _describe(service, person, listed)
         if is_curator:
             _delete(service, person, listed)
     with right:
@@ -40,6 +46,7 @@ def _list(service: Service, listed: dict[int, Text]) -> None:
     rows = (
         (
             parts.link(parts.titled(text), "/read", text=number),
+            _classes(text),
             g.words,
             g.verified,
             round(100 * g.accuracy, 1),
@@ -48,7 +55,62 @@ def _list(service: Service, listed: dict[int, Text]) -> None:
         for number, text in listed.items()
         if (g := gauges.get(number))
     )
-    parts.table(("Text", "Words", "Verified", "Right, %", "To review"), rows)
+    parts.table(("Text", "Genre and dialect", "Words", "Verified", "Right, %", "To review"), rows)
+
+
+def _classes(text: Text) -> str:
+    best = {row.scheme: row for row in reversed(classing.of_text(text))}
+    return ", ".join(
+        row.label + f"? ({row.probability:.0%})" * (scheme not in classing.given(text))
+        for scheme in SCHEMES
+        if (row := best.get(scheme))
+    )
+
+
+def _names(service: Service, listed: dict[int, Text]) -> None:
+    with st.expander("Index of names"):
+        text = parts.choose_text(listed, all_texts=True, key="indexed")
+        if st.button("List the names"):
+            rows = naming.index(service.project, listed[text].name if text else None)
+            parts.download_csv(naming.Name._fields, rows, "names")
+            parts.table(
+                ("Name", "Kind", "Occurrences", "Verified", "Where"),
+                ((parts.greek(r.name), *r[1:4], shorten(r.citations, 120)) for r in rows[:300]),
+            )
+
+
+def _describe(service: Service, person: Person, listed: dict[int, Text]) -> None:
+    project = service.project
+    with st.expander("Genre, dialect and syntax"), parts.mistakes_shown():
+        text = listed[parts.choose_text(listed, key="described") or 0]
+        for scheme, column in zip(SCHEMES, st.columns(len(SCHEMES)), strict=True):
+            given, key = classing.given(text).get(scheme), f"{scheme} {text.id}"
+            offered = classing.labels(scheme, listed.values())
+            column.selectbox(
+                scheme.capitalize(), offered, offered.index(given) if given else None, key=key,
+                placeholder="As suggested", accept_new_options=True,
+            )  # fmt: skip
+        with st.container(horizontal=True):
+            if st.button("Save the labels"):
+                for scheme in SCHEMES:
+                    value = st.session_state[f"{scheme} {text.id}"] or ""
+                    classing.label(project, text.name, scheme, value, person)
+                st.rerun()
+            if st.button("Learn from my labels", help="Suggests them for the other texts."):
+                service.start("Learning", lambda progress: _learn(service, person, progress))
+            if st.button("Draft the syntax", help="Decisions and a file’s own trees stay."):
+                service.start(
+                    "Parsing",
+                    lambda progress: (
+                        f"Sentences parsed: {syntax.parse(project, [text.name], person, progress):,}."
+                    ),
+                )
+
+
+def _learn(service: Service, person: Person, progress: Progress) -> str:
+    return (
+        f"Learned your labels of {' and '.join(classing.learn(service.project, person, progress))}."
+    )
 
 
 def _add(service: Service, person: Person) -> None:
@@ -74,7 +136,9 @@ def _add(service: Service, person: Person) -> None:
         sources.append(Source(f"{name.replace('/', '∕')}.txt", pasted.encode()))
 
     def work(progress: Progress) -> str:
-        batch = importing.survey(sources, format_name, verified=verified, progress=progress)
+        batch = importing.survey(
+            sources, format_name, verified=verified, project=service.project, progress=progress
+        )
         imported = importing.store(service.project, batch, who=person.name, progress=progress)
         lines = [
             *map(str, imported),

@@ -62,6 +62,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("word_id", "who"),
     )
     op.create_table(
+        "name",
+        sa.Column("lemma", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("lemma"),
+    )
+    op.create_table(
         "parse",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("lemma", sa.String(), nullable=False),
@@ -107,6 +113,8 @@ def upgrade() -> None:
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("suggested", sa.String(), nullable=False),
+        sa.Column("has_trees", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -176,12 +184,18 @@ def upgrade() -> None:
         sa.Column("given_id", sa.Integer(), nullable=True),
         sa.Column("head", sa.Integer(), nullable=True),
         sa.Column("relation", sa.String(), nullable=False),
+        sa.Column("tree_percent", sa.Integer(), nullable=True),
+        sa.Column("entity", sa.String(), nullable=False),
+        sa.Column("entity_percent", sa.Integer(), nullable=True),
         sa.Column("extra", sa.String(), nullable=True),
         sa.Column("state", sa.Integer(), nullable=False),
         sa.Column("confidence", sa.Integer(), nullable=False),
         sa.Column("prediction", sa.LargeBinary(), nullable=False),
         sa.Column("adjusted", sa.LargeBinary(), nullable=True),
         sa.Column("decided_id", sa.Integer(), nullable=True),
+        sa.Column("decided_head", sa.Integer(), nullable=True),
+        sa.Column("decided_relation", sa.String(), nullable=True),
+        sa.Column("decided_entity", sa.String(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["form_id"],
@@ -219,6 +233,8 @@ def upgrade() -> None:
         sa.Column("action", sa.String(), nullable=False),
         sa.Column("layer", sa.String(), nullable=False),
         sa.Column("parse_id", sa.Integer(), nullable=True),
+        sa.Column("head_id", sa.Integer(), nullable=True),
+        sa.Column("value", sa.String(), nullable=False),
         sa.Column("how", sa.String(), nullable=False),
         sa.Column("who", sa.String(), nullable=False),
         sa.Column("at", sa.Float(), nullable=False),
@@ -239,6 +255,12 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("decision", schema=None) as batch_op:
         batch_op.create_index("ix_decision_act", ["act", "word_id"], unique=True)
+        batch_op.create_index(
+            "ix_decision_head",
+            ["head_id"],
+            unique=False,
+            sqlite_where=sa.text("head_id IS NOT NULL"),
+        )
         batch_op.create_index(
             "ix_decision_undoes",
             ["undoes"],
