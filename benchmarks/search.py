@@ -192,6 +192,11 @@ def queries(data: Path) -> Iterator[list[object]]:
 
 
 def pages(data: Path) -> Iterator[list[object]]:
+    with serving.Server(FOLDER) as server:
+        yield from openings(server)
+
+
+def openings(server: serving.Server) -> Iterator[list[object]]:
     """Each page's first opening, on a server that has finished starting."""
     ready = {
         "Read": ".running .word",
@@ -203,7 +208,7 @@ def pages(data: Path) -> Iterator[list[object]]:
         "Team": "text=Progress",
         "Review": ".card mark",
     }
-    with serving.Server(FOLDER) as server, serving.chromium() as browser:
+    with serving.chromium() as browser:
         page = browser.new_page()
         page.goto(server.url)
         expect(page.locator(".card mark")).to_be_visible(timeout=60_000)

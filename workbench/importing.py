@@ -188,32 +188,30 @@ def _surveyed(
 
 
 def _tag_and_store(project: Project, batch: Batch, progress: Progress) -> None:
+    """The sentences of all documents go through as one stream, which keeps the tagger busy."""
     version, vocabulary = project.version, None
     total = sum(document.tokens for document in batch.documents if document.outcome != UNCHANGED)
-    tagged = _tagged(project, project.model(version), batch)
-    for document, imported, sentences in weighted(
-        progress, tagged, "Tagging", total, lambda part: size_of(part[2])
+    owners: deque[tuple[Document, Imported]] = deque()
+    tagged = naming.finder(project).mark(_tagged(project.model(version), batch, owners))
+    for chunk in weighted(
+        progress, chunks(tagged, project.words_at_once), "Tagging", total, size_of
     ):
         with project.database.writing() as transaction:
             vocabulary = vocabulary or Vocabulary(transaction)
             vocabulary.transaction = transaction
-            imported.text_id = imported.text_id or texts.start(
-                transaction, document, imported.digest, version
-            )
-            texts.append(vocabulary, imported.text_id, sentences)
-        if batch.verified:
-            given = (
-                w for s in sentences for w in s.words if w.given and not marks.is_unverified(w)
-            )
-            imported.given += array("q", [word.id or 0 for word in given])
-            imported.marked += (entry for sentence in sentences for entry in _marked(sentence))
+            for (document, imported), group in groupby(chunk, lambda _: owners.popleft()):
+                imported.text_id = imported.text_id or texts.start(
+                    transaction, document, imported.digest, version
+                )
+                texts.append(vocabulary, imported.text_id, sentences := list(group))
+                if batch.verified:
+                    _note_decisions(imported, sentences)
 
 
 def _tagged(
-    project: Project, model: Model, batch: Batch
-) -> Iterator[tuple[Document, Imported, list[Sentence]]]:
-    """The sentences of all documents go through the tagger as one stream, which keeps it busy."""
-    owners: deque[tuple[Document, Imported]] = deque()
+    model: Model, batch: Batch, owners: deque[tuple[Document, Imported]]
+) -> Iterator[Sentence]:
+    """Each sentence's document is added to `owners` as it is read."""
 
     def sentences() -> Iterator[tuple[bool, Sentence]]:
         again = (replace(source, report=Report()) for source in batch.sources)
@@ -225,15 +223,14 @@ def _tagged(
                 owners.append((document, imported))
                 yield imported.is_parsed, sentence
 
-    tagged = chain.from_iterable(
-        model.tag(map(itemgetter(1), run), parse=parse)
-        for parse, run in groupby(sentences(), itemgetter(0))
-    )
-    for (document, imported), named in groupby(
-        naming.finder(project).mark(tagged), lambda _: owners.popleft()
-    ):
-        for chunk in chunks(named, project.words_at_once):
-            yield document, imported, chunk
+    for parse, run in groupby(sentences(), itemgetter(0)):
+        yield from model.tag(map(itemgetter(1), run), parse=parse)
+
+
+def _note_decisions(imported: Imported, sentences: list[Sentence]) -> None:
+    given = (w for s in sentences for w in s.words if w.given and not marks.is_unverified(w))
+    imported.given += array("q", [word.id or 0 for word in given])
+    imported.marked += (entry for sentence in sentences for entry in _marked(sentence))
 
 
 def _publish(project: Project, documents: list[Imported], replaced: int | None, who: str) -> None:

@@ -150,7 +150,7 @@ class Project:
         """For one transaction of a long job: few while people are deciding, who must wait for it."""
         with self.database.reading() as transaction:
             latest = transaction.value("SELECT at FROM decision ORDER BY id DESC LIMIT 1")
-        return 1500 if time.time() - (latest or 0) < 600 else 30_000
+        return 1500 if time.time() - (latest or 0) < 600 else 60_000
 
     def text_id(self, name: str) -> int:
         with self.database.reading() as transaction:

@@ -21,6 +21,13 @@ _WORDS = f"""SELECT s.id, s.extra, w.form_id, w.after, w.citation_id, w.speaker_
     w.given_id, w.extra, coalesce(w.adjusted, w.prediction), w.decided_id, w.id,
     {layers.TREE}, {layers.ENTITY}
     FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id"""
+_NULL = -1
+"""Stands for None, which sqlite3 binds ten times as slowly as a number."""
+_INSERT_WORDS = (
+    "INSERT INTO word SELECT {}, NULL, NULL, NULL, NULL, NULL, NULL FROM (VALUES {{}})".format(
+        ", ".join(f"nullif(column{n}, {_NULL})" for n in range(1, 21))
+    )
+)
 _OPEN, _FIXED = State.OPEN.value, State.FIXED.value
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -88,16 +95,14 @@ def insert_words(
         rows.append((
             number, text_id, sentence_id, position, forms[word.form], word.after,
             labels[word.citation], labels[word.speaker], word.joined, word.span,
-            word.given and readings[word.given], word.head, word.relation,
-            word.tree_confidence and percent(word.tree_confidence), word.entity,
-            word.entity_confidence and percent(word.entity_confidence),
-            _to_json(word.extra) if word.extra else None,
-            _OPEN if tagset.is_word(best.tag) or probability < 1 else _FIXED,
+            readings[word.given] if word.given else _NULL, _NULL if word.head is None else word.head,
+            word.relation, _NULL if word.tree_confidence is None else percent(word.tree_confidence),
+            word.entity, _NULL if word.entity_confidence is None else percent(word.entity_confidence),
+            _to_json(word.extra) if word.extra else _NULL,
+            _OPEN if probability < 1 or tagset.is_word(best.tag) else _FIXED,
             round(probability * CERTAIN), vocabulary.pack(word.prediction),
         ))  # fmt: skip
-    vocabulary.transaction.bulk(
-        "INSERT INTO word SELECT *, NULL, NULL, NULL, NULL, NULL, NULL FROM (VALUES {})", rows
-    )
+    vocabulary.transaction.bulk(_INSERT_WORDS, rows)
 
 
 def set_predictions(

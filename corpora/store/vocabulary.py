@@ -41,10 +41,12 @@ class Vocabulary:
         )
         self.readings = Memo(self._reading)
 
-    def pack(self, prediction: Prediction) -> bytes:
-        return pack(
-            [(self.reading_ids[reading], probability) for reading, probability in prediction]
-        )
+    def pack(self, prediction: Prediction) -> bytearray:
+        """sqlite3 binds these faster than bytes."""
+        packed, ids = bytearray(), self.reading_ids
+        for reading, probability in prediction:
+            packed += PAIR.pack(ids[reading], round(probability * CERTAIN))
+        return packed
 
     def unpack(self, packed: bytes) -> Prediction:
         return tuple([Ranked(self.readings[number], p) for number, p in unpack(packed).items()])

@@ -55,7 +55,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Words are many and have no cycles, so looking for garbage among them is wasted time.
-    gc.set_threshold(200_000, 20, 50)
+    gc.set_threshold(3_000_000, 20, 50)
     try:
         app(prog_name="workbench")
     except BrokenPipeError:

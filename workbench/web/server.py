@@ -1,5 +1,6 @@
 """Putting the app together, and running it."""
 
+import gc
 import socket
 import sys
 import threading
@@ -95,6 +96,7 @@ def serve(
     config = _flattened(tomllib.loads((ASSETS / "streamlit.toml").read_text("utf-8")))
     # A decision should not wait long for a thread that imports or retrains.
     sys.setswitchinterval(0.001)
+    gc.set_threshold(200_000)  # unlike a command, pages leave cycles behind
     config |= {"server.address": host, "server.port": port}
     st.App(**app_arguments(folder, [host, *names], announce)).run(config=config)
 
