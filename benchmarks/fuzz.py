@@ -39,7 +39,7 @@ def damaged(text: str, chance: random.Random) -> str:
         )
         text = (
             text[:at]
-            + piece * chance.choice((1, 1, 1, 300))
+            + piece * chance.choice((1, 1, 1, 300, 100_000 // (len(piece) + 1)))
             + text[at + chance.choice((0, 1, 3, 20)) :]
         )
     return text

@@ -16,7 +16,7 @@ from training import models, tuning
 from workbench import importing, retraining, simulation
 from workbench.project import Project
 from workbench.review import audit, deciding
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 DECISIONS = 2000
 

@@ -11,7 +11,7 @@ from corpora.store.tables import Action
 from lexica.readings import Reading
 from workbench import importing
 from workbench.review import deciding
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 from workbench.team.people import OWNER
 
 ROOT = Path(__file__).parents[1]

@@ -1,7 +1,6 @@
 """Bringing files into a project: all of them or none, and with no decision lost."""
 
 import hashlib
-import json
 from array import array
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -9,39 +8,28 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, count, groupby
 from operator import itemgetter
-from typing import NamedTuple
 
-from corpora import alignment, formats, repairs
+from corpora import formats, repairs
 from corpora.document import SCHEMES, Document, Sentence, chunks, size_of
 from corpora.formats import marks
 from corpora.formats.source import Source
 from corpora.report import Report
 from corpora.store import layers, log, texts
 from corpora.store.database import AMONG, Transaction, among
-from corpora.store.tables import Action, How, Layer, State, Status, Text
+from corpora.store.tables import Action, How, Layer, Status, Text
 from corpora.store.vocabulary import Vocabulary
-from lexica import spelling
 from lexica.errors import InputError
 from lexica.progress import Progress, silent, weighted
 from training import classifier
 from training.card import Card
 from training.models import Model
-from workbench import classing, naming, syntax
+from workbench import classing, editions, naming, syntax
+from workbench.editions import Stranded
 from workbench.project import Project
 from workbench.review import influence
 
 ADDED, UNCHANGED, CORRECTED = "added", "unchanged", "corrected"
 MOST_PARSED_UNASKED = 300_000
-_LEAST_SHARED = 0.5
-
-
-class Stranded(NamedTuple):
-    """A decision on a word that the corrected edition does not have. It stays in the log."""
-
-    citation: str
-    form: str
-    lemma: str
-    tag: str
 
 
 @dataclass(eq=False)
@@ -239,21 +227,20 @@ def _publish(project: Project, documents: list[Imported], replaced: int | None, 
         stored = texts.listed(transaction)
         earlier: dict[int, tuple[Text, dict[int, int]]] = {}
         for document in documents:
-            rivals = (
-                t for t in stored if (t.id == replaced if replaced else _is_named(t, document.name))
-            )
-            pairs = [
-                (t, _successors(transaction, t.id, document.text_id, any_share=bool(replaced)))
-                for t in rivals
-            ]
-            if pairs and ((best := max(pairs, key=lambda pair: len(pair[1])))[1] or replaced):
-                earlier[document.text_id] = best
-                stored.remove(best[0])
+            if found := editions.earlier(
+                transaction, stored, document.name, document.text_id, replaced
+            ):
+                earlier[document.text_id] = found
+                stored.remove(found[0])
     with project.database.writing() as transaction:
         names = {text.name for text in stored} | {old.name for old, _ in earlier.values()}
         for document in documents:
             if document.text_id in earlier:
-                _succeed(transaction, document, *earlier[document.text_id])
+                old, successors = earlier[document.text_id]
+                document.outcome, document.name = CORRECTED, old.name
+                document.carried, document.stranded = editions.succeed(
+                    transaction, old, document.text_id, successors
+                )
             else:
                 options = (document.name + (f" [{n}]" if n > 1 else "") for n in count(1))
                 document.name = next(name for name in options if name not in names)
@@ -265,52 +252,6 @@ def _publish(project: Project, documents: list[Imported], replaced: int | None, 
             )
             texts.set_status(transaction, document.text_id, Status.LIVE)
             texts.touch(transaction, document.text_id)
-
-
-def _is_named(text: Text, name: str) -> bool:
-    return text.name == name or text.name.startswith(f"{name} [")
-
-
-def _successors(
-    transaction: Transaction, old_text: int, new_text: int, *, any_share: bool
-) -> dict[int, int]:
-    """The new id of each unchanged token, or nothing if the two are different texts."""
-    query = """SELECT w.id, f.key FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id
-        CROSS JOIN form f ON f.id = w.form_id WHERE s.text_id = ? ORDER BY s.position, w.position"""
-    (old_ids, old), (new_ids, new) = (
-        zip(*transaction.sql(query, text), strict=True) for text in (old_text, new_text)
-    )
-    pairs = alignment.align(old, new)
-    shared = sum(spelling.has_greek(old[at]) for at in pairs)
-    if not any_share and shared <= _LEAST_SHARED * sum(map(spelling.has_greek, old)):
-        return {}
-    return {old_ids[before]: new_ids[after] for before, after in pairs.items()}
-
-
-def _succeed(
-    transaction: Transaction, document: Imported, old: Text, successors: dict[int, int]
-) -> None:
-    decided = transaction.sql(
-        """SELECT w.id, l.label, f.form, p.lemma, p.tag FROM word w JOIN label l ON l.id = w.citation_id
-        JOIN form f ON f.id = w.form_id JOIN parse p ON p.id = w.decided_id
-        WHERE w.text_id = ? AND w.state = ? ORDER BY w.id""",
-        old.id,
-        State.VERIFIED,
-    ).fetchall()
-    document.outcome, document.name = CORRECTED, old.name
-    document.stranded = [Stranded(*row[1:]) for row in decided if row[0] not in successors]
-    document.carried = len(decided) - len(document.stranded)
-    log.carry(transaction, successors, log.new_act())
-    layered = f"SELECT word_id FROM decision WHERE word_id {AMONG} AND layer != '{Layer.READING}'"
-    layers.settle(transaction, transaction.column(layered, among(successors.values())))
-    if labels := classing.given(old):
-        transaction.sql(
-            "UPDATE text SET extra = json_set(extra, '$.classes', json(?)) WHERE id = ?",
-            json.dumps(labels),
-            document.text_id,
-        )
-    texts.set_status(transaction, old.id, Status.REPLACED)
-    transaction.sql("UPDATE assignment SET text_id = ? WHERE text_id = ?", document.text_id, old.id)
 
 
 def _adopt(transaction: Transaction, document: Imported, who: str) -> None:

@@ -33,7 +33,7 @@ from workbench import (
 )
 from workbench.project import Project
 from workbench.review import deciding, items, queue
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 _shipped_lexicon = lru_cache(1)(Lexicon.open)
 

@@ -14,7 +14,7 @@ from training.models import Model
 from workbench import retraining, versions
 from workbench.project import Project
 from workbench.review import deciding
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 from workbench.team.people import Person
 
 T = TypeVar("T")

@@ -18,7 +18,7 @@ from lexica.readings import Reading
 from workbench import importing, retraining, versions
 from workbench.project import Project
 from workbench.review import alike, deciding, gauge, queue
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 WORKBENCH = "workbench"
 ORDERS = (WORKBENCH, "fixed confidence order", "random order", "reading order")

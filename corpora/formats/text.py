@@ -12,7 +12,9 @@ from corpora.segmentation import Run
 from corpora.segmentation.tokens import STOPS
 from lexica import betacode, spelling
 
-TESSERAE_LINE = re.compile(r"\s*<([^<>]*?)\s*([\w.\-]*\d[\w.\-]*)>\s*")
+TESSERAE_LINE = re.compile(
+    r"(?<!\s)\s*+<(?=[^<>]{1,300}>)([^<>]*?)\s*+(?<![\w.\-])(?=[\w.\-]*\d)([\w.\-]++)>\s*"
+)
 _SAMPLE_LINES = 400
 # Robinson and Pierpont's variants, {N this > that }, and the TLG's codes for fonts and layout.
 _VARIANT = re.compile(r"\{[A-Z] [^{}>]*>[^{}]*\}")

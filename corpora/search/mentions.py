@@ -33,6 +33,7 @@ def of(index: Index, text_id: int | None = None) -> list[Mention]:
             found[-1] = found[-1]._replace(name=f"{found[-1].name} {index.lemmas[lemma]}")
         else:
             where = index.works[text].title, index.labels.lines[citation]
-            found.append(Mention(index.lemmas[lemma], kind, *where, percent == DECIDED))
+            name = index.lemmas[lemma]
+            found.append(Mention(name[:1].title() + name[1:], kind, *where, percent == DECIDED))
         last = row
     return found

@@ -22,7 +22,7 @@ _WORDS = f"""SELECT s.id, s.extra, w.form_id, w.after, w.citation_id, w.speaker_
     {layers.TREE}, {layers.ENTITY}
     FROM sentence s CROSS JOIN word w ON w.sentence_id = s.id"""
 _NULL = -1
-"""Stands for None, which sqlite3 binds ten times as slowly as a number."""
+"""Stands for None, which sqlite3 binds five times as slowly as a number."""
 _INSERT_WORDS = (
     "INSERT INTO word SELECT {}, NULL, NULL, NULL, NULL, NULL, NULL FROM (VALUES {{}})".format(
         ", ".join(f"nullif(column{n}, {_NULL})" for n in range(1, 21))

@@ -217,3 +217,9 @@ def test_a_folder_gives_its_known_files_in_order(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("λόγος", "utf-8")
     assert [read.stem for read in formats.sources([tmp_path])] == ["z", "b"]
+
+
+def test_a_tesserae_tag_that_never_closes_is_text():
+    """A pattern that tried every cut of the digits would not end."""
+    read = words(f"<my. work 1> ὁ ἵππος\n<my. {'9' * 20_000} τρέχει.", "a.tess")
+    assert (read[-2].form, read[-2].citation) == ("τρέχει", "1")

@@ -9,7 +9,7 @@ from tests.helpers import FABLE, add, export, find, treebank, words
 from workbench import classing, naming, similarity, versions
 from workbench.project import Project
 from workbench.review import deciding
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 NAMES = "ὁ Περικλῆς εἰς Κόρινθον ἦλθεν.\nοἱ δὲ Λακεδαιμόνιοι τὸν Περικλέα ἐθαύμαζον.\n"
 

@@ -11,7 +11,7 @@ from training.taggers.neural import course
 from workbench import lexicon_editing, lookups, retraining, simulation, versions
 from workbench.project import Project
 from workbench.review import alike, audit, deciding, gauge, items, queue
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 NEW_WORD = "ὁ παῖς τὸν βλιτυρὸν ἔχει. ὁ ξένος τὸν βλιτυρὸν φέρει. τίς τὸν βλιτυρὸν εἶδεν; τοῖς βλιτυροῖς χαίρω."
 

@@ -9,7 +9,7 @@ from tests.helpers import FABLE, add, export, find, stored, treebank, universal_
 from workbench import editing, importing, retraining, safety, syntax
 from workbench.project import Project
 from workbench.review import deciding
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 
 SENTENCE = "ὁ λύκος τοὺς ἵππους διώκει."
 

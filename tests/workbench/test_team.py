@@ -14,7 +14,7 @@ from tests.helpers import add, decide, export, find, stored, treebank
 from workbench import editing, lexicon_editing, retraining, safety, settings, versions
 from workbench.project import Project
 from workbench.review import audit, deciding, gauge, items, queue
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 from workbench.team import accounts, records, work
 from workbench.team.people import Forbidden, Person, Role
 

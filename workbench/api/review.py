@@ -13,7 +13,7 @@ from lexica.errors import InputError
 from lexica.readings import Reading
 from workbench.api.common import Asker, Id, Served, Short
 from workbench.review import alike, gauge, items, queue
-from workbench.review.deciding import Act
+from workbench.review.acts import Act
 from workbench.team import records, work
 
 MOST_AT_ONCE = 1000

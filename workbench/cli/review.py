@@ -82,7 +82,7 @@ def decide(
     from corpora.store.tables import Action, How
     from lexica.readings import Reading
     from workbench.review import deciding, items
-    from workbench.review.deciding import Act
+    from workbench.review.acts import Act
     from workbench.team import accounts
 
     project = common.project(context)

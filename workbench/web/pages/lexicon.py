@@ -1,5 +1,6 @@
 """Looking words up, their paradigms, and the project's own words."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from corpora.document import KINDS
 from corpora.formats.source import Source
 from lexica import betacode, paradigms, tagset
+from lexica.progress import Progress
 from lexica.readings import Entry, dialect_names
 from training.names import NO_NAME
 from workbench import glossary, lexicon_editing, lookups, naming, similarity
@@ -69,13 +71,16 @@ def _similar(service: Service, person: Person, form: str) -> None:
             *(parts.link(w.form, "/lexicon", "lemma similar", word=w.form) for w in words),
         )
     label = "Learn similar words again" if is_ready else "Learn similar words from the texts"
-    if person.is_at_least(Role.CURATOR) and st.button(label, type="tertiary"):
+    if person.is_at_least(Role.CURATOR) and st.button(label):
         service.start(
             "Learning word vectors",
-            lambda progress: (
-                f"{len(similarity.learn(project, person, progress).keys):,} words have vectors."
-            ),
+            partial(_learn_vectors, project, person),
         )
+
+
+def _learn_vectors(project: Project, person: Person, progress: Progress) -> str:
+    count = len(similarity.learn(project, person, progress).keys)
+    return f"{count:,} words have vectors. Below 100,000 words of text they say little."
 
 
 def _gazetteer(service: Service, person: Person) -> None:
