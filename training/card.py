@@ -34,13 +34,14 @@ class Card:
     @classmethod
     def read(cls, folder: Path) -> "Card":
         try:
-            card = cls(**json.loads((folder / FILE).read_bytes()))
+            fields = dict(json.loads((folder / FILE).read_bytes()))
+            card = cls(**fields) if fields.get("format") == FORMAT else None
         except (FileNotFoundError, NotADirectoryError):
             cause = f"it has no {FILE}. `workbench train` makes a model."
             raise InputError(f"{folder} is not a model's folder: {cause}") from None
         except (ValueError, TypeError) as error:
             raise InputError(f"{folder / FILE} is damaged: {error}") from error
-        if card.format != FORMAT:
+        if not card:
             raise InputError(f"{folder} was made by a newer workbench. Upgrade to use it.")
         return card
 

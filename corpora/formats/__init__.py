@@ -126,6 +126,10 @@ def writer(format_name: str | None, path: Path | None = None) -> str:
     """The format that is named, or else the one that the suffix of `path` stands for."""
     if format_name:
         return _canonical(format_name, WRITERS, {})
+    if path and path.suffix.lower() in (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".json"):
+        raise InputError(
+            f"{path}: the workbench writes no {path.suffix} files. For Excel, name it .csv."
+        )
     fitting = [
         name for name, suffix in SUFFIXES.items() if path and path.name.lower().endswith(suffix)
     ]

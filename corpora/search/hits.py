@@ -1,6 +1,6 @@
 """What scholars make of hits: a concordance, frequencies and collocations."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from corpora.search import matching, query
 from corpora.search.building import HIDDEN, SPACE, VERIFIED
 from corpora.search.index import Index
 from corpora.search.matching import Found, Matches
-from corpora.search.query import FEATURES, FIELDS, QueryError
+from corpora.search.query import FEATURES, FIELDS, HEAD, Field, QueryError
 from corpora.store.tables import CERTAIN
 from lexica import spelling, tagset
 from lexica.arrays import Array, ranges
@@ -21,6 +21,7 @@ RELATIVE = ("author", "work", "speaker", *SCHEMES)
 """The fields whose values each have words of their own to be counted against."""
 CONTEXT = 8
 _SORT_DEPTH = 3
+_VALUES_NAMED = 15
 _LINES_AT_ONCE = 5000
 
 
@@ -80,8 +81,8 @@ def for_spreadsheet(line: Line) -> Line:
 
 
 class Hits:
-    def __init__(self, index: Index, found: Found) -> None:
-        self._index, self._found = index, found
+    def __init__(self, index: Index, found: Found, asked: Collection[Field] = ()) -> None:
+        self._index, self._found, self._asked = index, found, asked
 
     @property
     def _matches(self) -> Matches:
@@ -90,15 +91,22 @@ class Hits:
     @property
     def caveat(self) -> str:
         """Why there may be hits that the search could not find."""
-        unparsed = sum(not work.has_trees for work in self._index.works)
-        if not unparsed or not self._found.asks_for_syntax:
-            return ""
-        return f"Texts with no syntax, and so no hits: {unparsed:,}. `parse` drafts it."
+        index, notes = self._index, []
+        unparsed = sum(not work.has_trees for work in index.works)
+        if unparsed and any(f.name == "relation" or f.label == HEAD for f in self._asked):
+            notes.append(f"Texts with no syntax, and so no hits: {unparsed:,}. `parse` drafts it.")
+        for name in sorted({f.name for f in self._asked if f.name in RELATIVE and not self}):
+            values = list(filter(None, _grouped(index, name, index.sentence_starts[:-1])[0]))
+            listed = ", ".join(values[:_VALUES_NAMED] + ["…"] * (len(values) > _VALUES_NAMED))
+            notes.append(f"The values of {name} here are: {listed or 'none'}.")
+        return " ".join(notes)
 
     @classmethod
     def of(cls, text: str, index: Index, *, runner_up: bool = False) -> "Hits":
         try:
-            return cls(index, matching.find(query.parse(text), index, runner_up=runner_up))
+            parsed = query.parse(text)
+            found = matching.find(parsed, index, runner_up=runner_up)
+            return cls(index, found, query.fields_of(parsed))
         except QueryError as error:
             raise error.explained(text) from None
 

@@ -14,7 +14,17 @@ from corpora.search import bitmaps, conditions
 from corpora.search.building import DECIDED, GIVEN, VERIFIED
 from corpora.search.conditions import Table, Test
 from corpora.search.index import Index
-from corpora.search.query import HEAD, Choice, Pattern, Query, QueryError, Repeat, Sequence, Token
+from corpora.search.query import (
+    HEAD,
+    Choice,
+    Pattern,
+    Query,
+    QueryError,
+    Repeat,
+    Sequence,
+    Token,
+    tokens_of,
+)
 from corpora.search.sieve import Sieve
 from corpora.store.tables import CERTAIN
 from lexica.arrays import Array
@@ -50,7 +60,6 @@ class Found:
         self, starts: Array | None, follow: Callable[[Array], Matches], bits: Array | None
     ) -> None:
         self._follow, self._bits = follow, bits
-        self.asks_for_syntax = False
         if starts is not None:
             self.matches = follow(starts)
 
@@ -86,20 +95,14 @@ def find(query: Query, index: Index, *, runner_up: bool = False) -> Found:
         bits = sieve.starts()
         if not sieve.is_exact:
             starts, bits = bitmaps.rows(bits), None
-    found = Found(starts, matcher.follow, bits)
-    found.asks_for_syntax = any(
-        label == HEAD or column == "relation"
-        for test in matcher.tests.values()
-        for label, column in conditions.subjects(test)
-    )
-    return found
+    return Found(starts, matcher.follow, bits)
 
 
 class _Matcher:
     def __init__(self, query: Query, index: Index, *, runner_up: bool) -> None:
         self._query, self._index, self._runner_up = query, index, runner_up
         self._deadline = time.monotonic() + SECONDS
-        tokens = list(_tokens(query.pattern))
+        tokens = list(tokens_of(query.pattern))
         self._labels = sorted({token.label for token in tokens} - {""})
         wanted = {query.constraint, *(token.condition for token in tokens)}
         self.tests = {
@@ -288,14 +291,6 @@ def _distinct(partial: _Partial, *names: str, then: str | None = None) -> _Parti
     for name in names:
         is_new |= np.diff(partial[name].take(order), prepend=-2) != 0
     return _chosen(partial, order[is_new])
-
-
-def _tokens(pattern: Pattern) -> Iterator[Token]:
-    if isinstance(pattern, Token):
-        yield pattern
-    else:
-        for part in [pattern.part] if isinstance(pattern, Repeat) else pattern.parts:
-            yield from _tokens(part)
 
 
 def _lengths(pattern: Pattern) -> tuple[int, int]:

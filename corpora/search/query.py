@@ -1,6 +1,7 @@
 """The corpus query language, as a tree."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -126,6 +127,25 @@ class Query:
     constraint: Condition | None = None
     sentences: int = 1
     """How many a match may reach over."""
+
+
+def tokens_of(pattern: Pattern) -> Iterator[Token]:
+    if isinstance(pattern, Token):
+        yield pattern
+    else:
+        for part in [pattern.part] if isinstance(pattern, Repeat) else pattern.parts:
+            yield from tokens_of(part)
+
+
+def fields_of(query: Query) -> set[Field]:
+    """Those that it has a condition on."""
+    found, waiting = set(), [query.constraint, *(t.condition for t in tokens_of(query.pattern))]
+    for condition in filter(None, waiting):
+        if isinstance(condition, Comparison):
+            found.add(condition.field)
+        else:
+            waiting += condition.parts
+    return found
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lexica import accents, spelling
 from lexica.accents import NO_ACCENT, Accent
-from lexica.spelling import CIRCUMFLEX, MACRON
+from lexica.spelling import MACRON
 
 LEMMA = "."
 # The number and case of each place in a declension. Some places serve several cases.
@@ -75,10 +75,6 @@ def spell(base: Base, letters: str, accent: Accent) -> str:
             base.letters + "ι" + spelling.DIAERESIS + letters[1:], accent, base.breathing
         )
     return accents.spell(base.letters + letters, accent, base.breathing)
-
-
-def circumflexed(accent: Accent) -> Accent:
-    return Accent(accent.syllable, CIRCUMFLEX)
 
 
 def _ending(written: str) -> Ending:

@@ -274,3 +274,9 @@ def test_any_query_gives_hits_or_a_message(small, text):
         assert len(small.search(text)) <= 11
     except InputError as error:
         assert str(error)
+
+
+def test_no_hits_come_with_the_values_that_there_are(empty):
+    add(empty, "ΚΡ. τίς μένει;\nΑΝ. ἐγὼ μένω.")
+    assert empty.search('[speaker="Creon"]').caveat == "The values of speaker here are: ΚΡ, ΑΝ."
+    assert not empty.search('[speaker="ΚΡ"]').caveat

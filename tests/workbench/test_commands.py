@@ -89,6 +89,7 @@ def test_a_bad_file_changes_nothing(command, project, tmp_path, content):
     [
         ("tag missing.txt", "no such file"),
         ("tag a.txt -o a.txt", "also an input"),
+        ("tag a.txt -o a.xlsx", "name it .csv"),
         ("tag a.txt --to word", "is no format"),
         ("tag a.txt --engine hmm", "is no engine"),
         ("tag a.txt --conventions mine", "are no conventions"),

@@ -39,7 +39,11 @@ def tree(
     """Show a sentence's heads and relations, with the ids that `decide` takes."""
     from workbench import syntax
 
-    common.print_records(syntax.tree(common.project(context), word), syntax.Node._fields, as_json)
+    nodes = syntax.tree(common.project(context), word)
+    if as_json:
+        return common.print_json(nodes)
+    rows = ((str(n.id), n.form, "" if n.head is None else str(n.head), *n[3:]) for n in nodes)
+    return common.print_table(syntax.Node._fields, rows, right=["id", "head"])
 
 
 @names_app.command()
