@@ -23,7 +23,8 @@ from training.treebanks import Example, Text
 from workbench import charts
 
 _ORATORY = ("0540", "0014", "0010", "0026", "0028")
-_EPOCHS = 6
+_CURVE_EPOCHS = 6
+"""Half of what `train` would take, as the curves need seven networks."""
 _SIZES = (2000, 10_000, 20_000, 40_000)
 
 
@@ -75,7 +76,12 @@ class Experiment:
         self.empty, self.morpheus = lexica()
 
     def run(
-        self, engine: str, lexicon: Lexicon, oratory: list[Example], pool: Sequence[Example] = ()
+        self,
+        engine: str,
+        lexicon: Lexicon,
+        oratory: list[Example],
+        pool: Sequence[Example] = (),
+        epochs: int | None = _CURVE_EPOCHS,
     ) -> tuple[float, list[float]]:
         """The accuracy of the tags, and the mean doubt of each sentence of a pool."""
         with TemporaryDirectory() as folder:
@@ -83,7 +89,7 @@ class Experiment:
             # `dev` only says that nothing is to be held out.
             trainer.train(
                 Path(folder),
-                Card(engine, settings={"epochs": _EPOCHS}),
+                Card(engine, settings={"epochs": epochs}),
                 Material(gold),
                 dev=[Text("", [])],
                 lexicon=lexicon,
@@ -96,7 +102,7 @@ class Experiment:
     def steps(self) -> Iterator[list[object]]:
         for engine in ENGINES:
             steps = ((self.empty, []), (self.morpheus, []), (self.morpheus, self.seed))
-            yield [engine, *(self.run(engine, *step)[0] for step in steps)]
+            yield [engine, *(self.run(engine, *step, epochs=None)[0] for step in steps)]
 
     def curves(self) -> Iterator[list[object]]:
         series = {}

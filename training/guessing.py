@@ -23,7 +23,7 @@ from lexica.table import FormTable
 STRING, CORPUS, FULL = slice(strings.FEATURES), slice(strings.FEATURES, None), slice(None)
 """Which features a classifier sees."""
 
-_PRACTICE_SHARE = 0.25
+_FOLDS = 6
 _FORMS_A_LEMMA = 2
 _SMALL_CORPUS = 0.02
 
@@ -66,23 +66,22 @@ def train(
     """The guesser's part of a lexicon file: nothing, if there are too few words to learn from."""
     chance = random.Random(0)
     lemmas = sorted(lemma for lemma in vocabulary.forms if lemma not in barred)
-    practice = set(chance.sample(lemmas, int(len(lemmas) * _PRACTICE_SHARE)))
-    rhymes = Rhymes.of(stem for stem in grammar.all_stems() if stem.lemma not in practice)
-    words = [
-        (key, lemma) for lemma in sorted(practice) for key in sample(vocabulary, lemma, chance)
-    ]
-    chance.shuffle(words)
+    chance.shuffle(lemmas)
     # A project's corpus is mostly far smaller than ours, so half the practice is on a small one.
     small = {key: 1 for key, n in vocabulary.counts.items() if chance.random() < n * _SMALL_CORPUS}
-    small |= dict.fromkeys((key for key, _ in words[1::2]), 1)
-    asked = [
-        question
-        for part, counts in progress(
-            [(words[::2], vocabulary.counts), (words[1::2], small)], "Posing guesses"
-        )
-        for question in questions(part, vocabulary, grammar, rhymes, Corpus(counts, grammar))
-        if question.proposals
-    ]
+    whole, asked = Corpus(vocabulary.counts, grammar), list[Question]()
+    for fold in progress(range(_FOLDS), "Posing guesses"):
+        practice = set(lemmas[fold::_FOLDS])
+        rhymes = Rhymes.of(stem for stem in grammar.all_stems() if stem.lemma not in practice)
+        words = [
+            (key, lemma) for lemma in sorted(practice) for key in sample(vocabulary, lemma, chance)
+        ]
+        chance.shuffle(words)
+        few = Corpus(small | dict.fromkeys((key for key, _ in words[1::2]), 1), grammar)
+        for part, corpus in ((words[::2], whole), (words[1::2], few)):
+            asked += (
+                q for q in questions(part, vocabulary, grammar, rhymes, corpus) if q.proposals
+            )
     if len(asked) < 100:
         return {}
     parts = {"rhymes": arrays.from_json(Rhymes.of(grammar.all_stems()).by_class)}
@@ -117,13 +116,13 @@ def questions(
 
 def _fit(asked: list[Question], view: slice) -> Classifier:
     model = MLPClassifier(
-        (96,), batch_size=512, learning_rate_init=0.003, max_iter=12, random_state=0
+        (192,), batch_size=512, learning_rate_init=0.003, max_iter=20, random_state=0
     )
     features = np.vstack([with_rivals(question.features[:, view]) for question in asked])
     right = np.concatenate([question.right for question in asked])
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
         model.fit(features, right)
-        model.set_params(warm_start=True, learning_rate_init=0.0004, max_iter=3).fit(
+        model.set_params(warm_start=True, learning_rate_init=0.0003, max_iter=4).fit(
             features, right
         )
     return Classifier(model.coefs_[0], model.intercepts_[0], model.coefs_[1], model.intercepts_[1])

@@ -26,7 +26,7 @@ from training.taggers.neural.network import (
 
 _BATCH_WORDS = 2500
 _NEGLIGIBLE = 8.0
-_MOST_CACHED_FORMS = 150_000
+_MOST_CACHED_FORMS = 100_000
 _UNLISTED = -1
 # An unlisted reading is right only if the lemma that is made up for it is, too.
 _UNLISTED_ODDS = np.log(0.4)
