@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, repeat
 from os import cpu_count
 from pathlib import Path
@@ -33,6 +33,7 @@ PARSER = "parser.safetensors"
 CHOICES = 9
 _CHUNK_WORDS = 30_000
 _THREADS = min(cpu_count() or 1, 3)
+_shipped_lexicon = lru_cache(1)(Lexicon.open)
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ def shipped(engine: str = NEURAL) -> Path:
 
 
 def base_lexicon(folder: Path) -> Lexicon:
-    return Lexicon.open(folder / LEXICON) if (folder / LEXICON).exists() else Lexicon.open()
+    return Lexicon.open(folder / LEXICON) if (folder / LEXICON).exists() else _shipped_lexicon()
 
 
 def lexicon_of(folder: Path, conventions: str) -> Lexicon:

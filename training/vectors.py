@@ -76,10 +76,11 @@ def learn(sentences: Iterable[Sequence[str]], progress: Progress = silent) -> Ve
     if (words := sum(map(len, corpus))) < LEAST_WORDS:
         raise InputError(f"Word vectors need at least {LEAST_WORDS} words, and better 100,000.")
     epochs, rate = min(max(_WORDS_TO_SEE // words, 2), 15 if words > 50_000 else 40), 0.05
+    workers = min(cpu_count() or 1, 4) if words > 50_000 else 1  # one alone is repeatable
     model = FastText(
         vector_size=SIZE, sg=1, window=3, min_count=1 + (words > 50_000) + (words > 2_000_000),
-        sample=3e-4 if words > 50_000 else 1e-3, min_n=_SHORTEST, max_n=_LONGEST,
-        bucket=min(max(words, 5000), 200_000), workers=min(cpu_count() or 1, 4), hashfxn=_hash,
+        sample=min(max(30 / words, 3e-4), 0.1), min_n=_SHORTEST, max_n=_LONGEST,
+        bucket=min(max(words, 5000), 200_000), workers=workers, hashfxn=_hash,
     )  # fmt: skip
     model.build_vocab(corpus)
     for epoch in progress(range(epochs), "Learning word vectors"):

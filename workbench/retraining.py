@@ -13,7 +13,7 @@ from corpora.formats import marks
 from corpora.formats.source import Source
 from corpora.store import texts
 from corpora.store.database import Transaction
-from corpora.store.tables import State
+from corpora.store.tables import How, State
 from corpora.store.vocabulary import Vocabulary
 from lexica import arrays, tagset
 from lexica.errors import InputError
@@ -157,7 +157,11 @@ def _reviewed(transaction: Transaction, *, universal: bool) -> list[Sentence]:
         WHERE d.head_id NOT NULL AND w.decided_relation NOT NULL AND +w.text_id IN {texts.LIVE}"""
     numbers = {*transaction.column(query), *transaction.column(arcs)} - {None}
     sentences = list(texts.sentences(Vocabulary(transaction), numbers).values())
+    imported = f"SELECT word_id FROM decision WHERE how = '{How.IMPORTED}'"
+    vouched_for = set(transaction.column(imported))
     for word in (word for sentence in sentences for word in sentence.words):
+        if word.tree_confidence is None and word.id not in vouched_for:
+            word.head, word.relation = None, ""  # a file's arc that nobody called verified
         if word.decided and (tagset.of(word.decided.tag) is tagset.UNIVERSAL) != universal:
             word.decided = None  # it was made when the project had another tagset
     return sentences

@@ -5,7 +5,17 @@ import pytest
 
 from corpora.store.tables import Action
 from lexica.errors import InputError
-from tests.helpers import FABLE, add, export, find, stored, treebank, universal_treebank, words
+from tests.helpers import (
+    FABLE,
+    add,
+    decide,
+    export,
+    find,
+    stored,
+    treebank,
+    universal_treebank,
+    words,
+)
 from workbench import editing, importing, retraining, safety, syntax
 from workbench.project import Project
 from workbench.review import deciding
@@ -146,3 +156,13 @@ def test_another_tagset_goes_round_the_loop(command, tmp_path):
 )
 def test_a_wrong_decision_is_explained(project, command, arguments, cause):
     assert cause in command("-p", project.folder, "decide", *arguments)[2]
+
+
+@pytest.mark.parametrize("verified", [False, True])
+def test_a_files_arcs_are_learned_only_if_it_was_verified(empty, verified):
+    add(empty, treebank(2, trees=True), "a.conllu", verified=verified)
+    word = stored(empty)[1]
+    decide(empty, word, *word.given)
+    version = retraining.retrain(empty).version
+    parsers = [empty.model_folder(v) / "parser.safetensors" for v in (version, "shipped")]
+    assert (parsers[0].exists() and parsers[0].read_bytes() != parsers[1].read_bytes()) == verified
