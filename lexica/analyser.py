@@ -1,6 +1,7 @@
 """Parsing forms that the lexicon does not list, as forms of the words that it knows."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _NOT_ATTIC = 0.7
 _BEAM = 7.0
 _STRAIGHTFORWARD = 2.5
 _PLAIN = 1.6
+_CACHED = 1 << 12
 
 
 class _Parse(NamedTuple):
@@ -39,7 +41,11 @@ class Analyser:
         lemma_count: Callable[[str], int | None],
     ) -> None:
         """`listed` gives the entries of a skeleton, and `lemma_count` None for an unknown lemma."""
-        self._grammar, self._listed, self._lemma_count = rules, listed, lemma_count
+        self._grammar, self._listed, self._lemma_count = (
+            rules,
+            lru_cache(_CACHED)(listed),
+            lru_cache(_CACHED)(lemma_count),
+        )
 
     def analyse(self, key: str) -> tuple[list[Entry], bool]:
         """The readings of a key, likeliest first, and whether one of them is straightforward."""
@@ -84,9 +90,9 @@ class Analyser:
         for whole, endings in self._grammar.cuts(letters):
             cut = len(letters) - len(whole)
             # Several rules may give one stem, and only the cheapest matters.
-            by_cost = sorted(
-                self._stems(cut, splits, endings, by_rule), key=lambda found: -found[2]
-            )
+            if not (by_cost := list(self._stems(cut, splits, endings, by_rule))):
+                continue
+            by_cost.sort(key=lambda found: -found[2])
             for (stem, past), cost in {(stem, past): cost for stem, past, cost in by_cost}.items():
                 as_found = Stem(whole, *stem[1:])
                 for ending in (endings.past if past else endings).get(stem.inflection, ()):
@@ -129,13 +135,11 @@ class Analyser:
         classes = tail.past if plain else tail
         joined = split.joined(verb)
         # A stem of weight 0 was learned from the treebanks alone.
-        found = [
-            (stem, 1 / (1 + stem.weight))
-            for stem in self._grammar.stems(joined)
-            if stem.inflection in classes
-            and not (plain and stem.augmented)
-            and (stem.weight or self._lemma_count(stem.lemma))
-        ]
+        found = []
+        for stem in self._grammar.stems(joined):
+            fits = stem.inflection in classes and not (plain and stem.augmented)
+            if fits and (stem.weight or self._lemma_count(stem.lemma)):
+                found.append((stem, 1 / (1 + stem.weight)))
         for stem in self._grammar.stems(verb) if split.preverbs else ():
             if stem.kinds == "v" and stem.inflection in classes and not (plain and stem.augmented):
                 lemma, cost = self._compound(split, stem.lemma)
@@ -160,6 +164,8 @@ class Analyser:
         shortest = self._grammar.beyond_any_verb(joined)
         if split.preverbs and shortest > 1:
             shortest = min(shortest, self._grammar.beyond_any_verb(verb))
+        if shortest > grammar.LONGEST_STEM_END:
+            return []
         for inflection, stem_end, lemma_end, _, share in tail.derivations(
             verb, perfect=perfect, shortest=shortest
         ):

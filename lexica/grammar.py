@@ -100,6 +100,7 @@ class Grammar:
     def __init__(self, parts: arrays.Arrays) -> None:
         self.parts = parts
         self.stems = lru_cache(maxsize=1 << 16)(self._stems)
+        self.beyond_any_verb = lru_cache(maxsize=1 << 12)(self._beyond_any_verb)
 
     @classmethod
     def compile(
@@ -164,7 +165,7 @@ class Grammar:
             if endings := self.by_letters.get(letters[at:]):
                 yield letters[:at], endings
 
-    def beyond_any_verb(self, letters: str) -> int:
+    def _beyond_any_verb(self, letters: str) -> int:
         """How many of the last letters must go for the rest to begin a verb's lemma."""
         verbs = self._sorted_verbs
         for count in range(1, LONGEST_STEM_END + 1):
@@ -180,7 +181,8 @@ class Grammar:
         return map(_unpack, self._trie)
 
     def _stems(self, letters: str) -> list[Stem]:
-        return list(map(_unpack, self._trie.keys(letters + "\t")))
+        records = self._trie.keys(letters + "\t")
+        return records and list(map(_unpack, records))
 
     @cached_property
     def _trie(self) -> arrays.Trie:

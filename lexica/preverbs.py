@@ -58,9 +58,14 @@ def shape(preverb: str, verb: str, *, rough: bool = False) -> str:
 
 def join(preverb: str, verb: str, *, rough: bool = False) -> str:
     """A preverb and a verb with no breathing, in one piece."""
-    prefix = shape(preverb, bare(verb[:4]), rough=rough)
+    prefix = _before(preverb, verb[:4], rough)
     hiatus = prefix[-1] == "ο" and verb[0] in "ιυ"
     return prefix + (verb[0] + DIAERESIS + verb[1:] if hiatus else verb)
+
+
+@lru_cache(maxsize=1 << 13)
+def _before(preverb: str, start: str, rough: bool) -> str:
+    return shape(preverb, bare(start), rough=rough)
 
 
 @lru_cache(maxsize=1 << 14)

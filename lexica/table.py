@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -30,6 +30,7 @@ class FormTable:
         self.lemmas: list[str] = arrays.to_json(parts["lemmas"])
         self.tags: list[str] = arrays.to_json(parts["tags"])
         self._kinds = _Kinds(parts["kinds"], self.tags)
+        self._entries = lru_cache(1 << 13)(self._read)
 
     @classmethod
     def compile(cls, entries: Mapping[str, Sequence[Entry]]) -> "FormTable":
@@ -73,6 +74,9 @@ class FormTable:
 
     def entries(self, key: str) -> list[Entry]:
         """The readings of a key, the most frequent first."""
+        return self._entries(key).copy()
+
+    def _read(self, key: str) -> list[Entry]:
         number = self._keys.get(key)
         if number is None:
             return []

@@ -76,7 +76,7 @@ class Strings:
             matches = _compile(_fold(pattern, *mode), at).finditer(
                 text, concurrent=True, timeout=SECONDS
             )
-            found[np.searchsorted(starts, [match.start() for match in matches])] = True
+            found[np.searchsorted(starts, [m.start() for m in matches], "right") - 1] = True
         except TimeoutError:
             raise QueryError(
                 f"this expression was stopped after {SECONDS:g} seconds. Simplify it.", at
@@ -121,6 +121,8 @@ def _compile(pattern: str, at: int) -> regex.Pattern[str]:
         raise QueryError(
             "this expression repeats too much, or has flags of its own. Simplify it.", at
         )
+    if re.fullmatch(r"\.\*\w+", pattern):  # an ending is found much faster without its start
+        return regex.compile(pattern[2:] + "(?=\n)")
     # Nothing may match the line break between two strings.
     within_line = re.sub(r"\\([WDS])", lambda sign: f"[^\\{sign[1].lower()}]", pattern).replace(
         "\\s", "[ ]"
