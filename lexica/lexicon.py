@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -228,6 +228,12 @@ class Lexicon:
             for tag in guess.tags
             if tag[2] != "d" or tag == guess.tags[0]
         ]
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    """Opened once in a process."""
+    return Lexicon.open()
 
 
 def _discount(entries: list[Entry], counts: dict[Reading, tuple[int, int]]) -> list[Entry]:

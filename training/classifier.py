@@ -13,7 +13,7 @@ from corpora.document import Sentence
 from lexica import arrays, spelling
 from lexica.arrays import Array
 from lexica.errors import InputError
-from lexica.lexicon import Lexicon
+from lexica.lexicon import shipped_lexicon
 from lexica.readings import Reading
 from lexica.tagset import AGDT
 
@@ -26,7 +26,6 @@ _FEATURES = 80_000
 _FOLDS = 3
 _FULL_WEIGHT = 3
 """Passages. A longer text counts no more than this, or its own words would stand for its class."""
-_lexicon = lru_cache(1)(Lexicon.open)
 
 Passage = list[str]
 """Keys."""
@@ -192,7 +191,7 @@ def _word_features(key: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 17)
 def _likeliest(key: str) -> Reading:
-    entries = _lexicon().listed(key)
+    entries = shipped_lexicon().listed(key)
     return entries[0].reading if entries else Reading(key[:5], AGDT.gap)
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, repeat
 from os import cpu_count
 from pathlib import Path
@@ -16,7 +16,7 @@ import numpy as np
 from corpora.document import Prediction, Ranked, Sentence, chunks
 from lexica.additions import Additions
 from lexica.errors import InputError
-from lexica.lexicon import Lexicon
+from lexica.lexicon import Lexicon, shipped_lexicon
 from lexica.readings import Entry, Source
 from lexica.translation import UD
 from training import calibration, surface, taggers
@@ -33,7 +33,6 @@ PARSER = "parser.safetensors"
 CHOICES = 9
 _CHUNK_WORDS = 30_000
 _THREADS = min(cpu_count() or 1, 3)
-_shipped_lexicon = lru_cache(1)(Lexicon.open)
 
 
 @dataclass(frozen=True)
@@ -145,7 +144,7 @@ def shipped(engine: str = NEURAL) -> Path:
 
 
 def base_lexicon(folder: Path) -> Lexicon:
-    return Lexicon.open(folder / LEXICON) if (folder / LEXICON).exists() else _shipped_lexicon()
+    return Lexicon.open(folder / LEXICON) if (folder / LEXICON).exists() else shipped_lexicon()
 
 
 def lexicon_of(folder: Path, conventions: str) -> Lexicon:

@@ -41,12 +41,11 @@ def suggest(
 ) -> Suggestions:
     """The likeliest labels. A scheme that a project has taught its own labels takes those."""
     if model:
-        found = Classifier.open(model).classify(of)
+        found = _opened(model, model.stat().st_mtime_ns if model.exists() else 0).classify(of)
     else:
-        own = (
-            project and (project.folder / FILE).exists() and Classifier.open(project.folder / FILE)
-        )
-        found = _shipped().classify(of) | (own.classify(of) if own else {})
+        found = _shipped().classify(of)
+        if project and (own := project.folder / FILE).exists():
+            found |= _opened(own, own.stat().st_mtime_ns).classify(of)
     return {scheme: dict(list(labels.items())[:_KEPT]) for scheme, labels in found.items()}
 
 
@@ -67,7 +66,9 @@ def listed(project: Project) -> list[Classed]:
 
 
 def of_text(text: Text) -> list[Classed]:
-    labels = json.loads(text.suggested) | {of: {label: 1.0} for of, label in given(text).items()}
+    labels = json.loads(text.suggested) | {
+        of: {label: 1.0} for of, label in texts.given_classes(text).items()
+    }
     return [Classed(text.name, of, *pair) for of in labels for pair in labels[of].items()]
 
 
@@ -98,7 +99,11 @@ def learn(
         with project.database.reading() as transaction:
             listed = texts.listed(transaction)
             read = {text.id: passages(transaction, text.id) for text in progress(listed, "Reading")}
-        samples = [Sample(read[text.id], given(text)) for text in listed if given(text)]
+        samples = [
+            Sample(read[text.id], texts.given_classes(text))
+            for text in listed
+            if texts.given_classes(text)
+        ]
         labels = _saved(classifier.learn(samples), project.folder / FILE)
         suggested = {text: suggest(project, of) for text, of in read.items()}
         with project.database.writing() as transaction:
@@ -119,13 +124,9 @@ def store(transaction: Transaction, text_id: int, suggestions: Suggestions) -> N
     transaction.announce()
 
 
-def given(text: Text) -> dict[str, str]:
-    return dict(json.loads(text.extra).get("classes", {}))
-
-
 def labels(scheme: str, of: Iterable[Text]) -> list[str]:
     """Those to offer: the shipped classifier's, and what these texts were given."""
-    own = filter(None, (given(text).get(scheme) for text in of))
+    own = filter(None, (texts.given_classes(text).get(scheme) for text in of))
     return sorted({*_shipped().labels[scheme], *own})
 
 
@@ -138,9 +139,14 @@ def label(project: Project, name: str, scheme: str, value: str, by: Person = OWN
         raise InputError(f"A label has at most {LONGEST_LABEL} printable characters.")
     with project.database.writing() as transaction:
         text = texts.named(transaction, name)
-        classes = {s: v for s, v in (given(text) | {scheme: value}).items() if v}
+        classes = {s: v for s, v in (texts.given_classes(text) | {scheme: value}).items() if v}
         text.extra = json.dumps(json.loads(text.extra) | {"classes": classes}, ensure_ascii=False)
         transaction.announce()
+
+
+@lru_cache(maxsize=1)
+def _opened(path: Path, changed: int) -> Classifier:
+    return Classifier.open(path)
 
 
 def _saved(model: Classifier, path: Path) -> dict[str, list[str]]:

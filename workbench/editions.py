@@ -8,7 +8,6 @@ from corpora.store import layers, log, texts
 from corpora.store.database import AMONG, Transaction, among
 from corpora.store.tables import Layer, State, Status, Text
 from lexica import spelling
-from workbench import classing
 
 _LEAST_SHARED = 0.5
 
@@ -47,7 +46,7 @@ def succeed(
     log.carry(transaction, successors, log.new_act())
     layered = f"SELECT word_id FROM decision WHERE word_id {AMONG} AND layer != '{Layer.READING}'"
     layers.settle(transaction, transaction.column(layered, among(successors.values())))
-    if labels := classing.given(old):
+    if labels := texts.given_classes(old):
         transaction.sql(
             "UPDATE text SET extra = json_set(extra, '$.classes', json(?)) WHERE id = ?",
             json.dumps(labels),

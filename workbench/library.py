@@ -15,7 +15,7 @@ from corpora.search.hits import Collocate, Frequency, Line
 from corpora.store.tables import Action, How
 from lexica import arrays, betacode, paradigms
 from lexica.errors import InputError as InputError
-from lexica.lexicon import Lexicon
+from lexica.lexicon import shipped_lexicon
 from lexica.readings import Reading
 from training import models
 from training.models import Model
@@ -34,8 +34,6 @@ from workbench import (
 from workbench.project import Project
 from workbench.review import deciding, items, queue
 from workbench.review.acts import Act
-
-_shipped_lexicon = lru_cache(1)(Lexicon.open)
 
 
 def tag(
@@ -62,13 +60,13 @@ def classify(text: str | Path) -> pd.DataFrame:
 def lookup(form: str) -> pd.DataFrame:
     """The readings of a form, in Greek or Beta Code, the likeliest first."""
     return pd.DataFrame(
-        lookups.described(_shipped_lexicon().lookup(betacode.as_greek(form)).entries)
+        lookups.described(shipped_lexicon().lookup(betacode.as_greek(form)).entries)
     )
 
 
 def paradigm(lemma: str) -> pd.DataFrame:
     """A row for each form in each cell. Those with 0 occurrences are generated."""
-    tables = paradigms.paradigm(_shipped_lexicon(), lookups.lemma(lemma))
+    tables = paradigms.paradigm(shipped_lexicon(), lookups.lemma(lemma))
     rows = [
         (of.title, row, column, *form)
         for of in tables

@@ -85,8 +85,6 @@ def page(
 
 def warning(readings: Sequence[Reading], at: int) -> str:
     """A doubt about an article, an adjective or a preposition, from the words near it."""
-    if any(tagset.of(reading.tag) is not AGDT for reading in readings):
-        return ""
     (lemma, tag), following = readings[at], []
     for reading in readings[at + 1 : at + _PHRASE]:
         if reading.tag == AGDT.punctuation:
@@ -121,6 +119,7 @@ def warning(readings: Sequence[Reading], at: int) -> str:
 
 def _shown(words: list[Word], states: dict[int, int]) -> Iterator[Shown]:
     readings = [word.reading or Reading("", AGDT.gap) for word in words]
+    is_positional = all(tagset.of(reading.tag) is AGDT for reading in readings)
     token, parts = "", [""]
     for at, word in enumerate(words):
         if word.span:
@@ -128,7 +127,7 @@ def _shown(words: list[Word], states: dict[int, int]) -> Iterator[Shown]:
         state = State(states[word.id or 0]).name.lower()
         yield Shown(
             word.id or 0, parts.pop(0) if parts else word.form, token, word.after, word.citation, word.speaker,
-            *readings[at], word.confidence or 0, state, warning(readings, at), word.entity,
+            *readings[at], word.confidence or 0, state, warning(readings, at) if is_positional else "", word.entity,
         )  # fmt: skip
 
 

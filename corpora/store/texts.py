@@ -131,7 +131,11 @@ def set_status(transaction: Transaction, text_id: int, status: Status) -> None:
 def classes(text: Text) -> dict[str, str]:
     """Its genre and dialect: what people gave, or else the likeliest suggestion."""
     suggested = {scheme: next(iter(of)) for scheme, of in json.loads(text.suggested).items()}
-    return suggested | dict(json.loads(text.extra).get("classes", {}))
+    return suggested | given_classes(text)
+
+
+def given_classes(text: Text) -> dict[str, str]:
+    return dict(json.loads(text.extra).get("classes", {}))
 
 
 def touch(transaction: Transaction, text_id: int) -> None:

@@ -37,7 +37,6 @@ def train(
     words = treebanks.size(gold)
     total = words + treebanks.size(silver)
     epochs = _GOLD_PASSES if silver else min(max(1_000_000 // max(words, 1), 6), 25)
-    epochs = card.settings.get("parser_epochs") or epochs
     plan = Plan(epochs, min(max(total // 100, 150), 4000), 2e-3, 0.1 if silver else 0.3)
     torch.manual_seed(0)
     chance, cache = np.random.default_rng(0), FormCache(tags)
@@ -75,11 +74,9 @@ def fine_tune(
     relations = _relations(texts, relations, network.sizes.labels)
     cache = FormCache(tags)
     lessons = Teacher(lexicon, (), cache, 0).lessons(_with_trees(texts), noisy=False)
-    tokens = len(lessons.words)
-    epochs = min(max(_TUNING_TOKENS // tokens, 1), _TUNING.epochs)
-    plan = replace(_TUNING, epochs=epochs, batch=min(max(tokens // 30, 100), _TUNING.batch))
+    plan = _TUNING.scaled(len(lessons.words), _TUNING_TOKENS)
     network.dropout = plan.dropout
-    steps = schedule.passes([lessons], epochs, plan.batch, np.random.default_rng(0), GOLD)
+    steps = schedule.passes([lessons], plan.epochs, plan.batch, np.random.default_rng(0), GOLD)
     todo = progress(schedule.with_rates(steps, plan), "Learning syntax")
     with part_way_back(network):
         _fit(network, Reader(encoder, cache, len(tags)), relations, todo, plan)

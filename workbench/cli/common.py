@@ -25,6 +25,9 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 Files = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
 ]
+Texts = Annotated[
+    list[str] | None, typer.Argument(metavar="[TEXT]...", help="Names or titles; all, if none.")
+]
 From = Annotated[
     str | None,
     typer.Option(

@@ -19,9 +19,7 @@ Lemma = Annotated[str, typer.Argument(help="In Greek or Beta Code.")]
 @app.command()
 def parse(
     context: typer.Context,
-    texts: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Names or titles; all, if none.")
-    ] = None,
+    texts: common.Texts = None,
 ) -> None:
     """Draft the syntax of the project's texts. Decisions and a file's own trees stay."""
     from workbench import syntax

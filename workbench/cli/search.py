@@ -45,8 +45,8 @@ def search(
     from corpora.search.hits import Collocate, Frequency, Line, for_spreadsheet
 
     hits = common.project(context).search(query, runner_up=runner_up)
-    if hits.caveat:
-        common.say(hits.caveat)
+    if caveat := hits.caveat:
+        common.say(caveat)
     if count:
         return common.print_json(hits.count()) if as_json else print(len(hits))
     if by:

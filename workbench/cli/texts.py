@@ -96,9 +96,7 @@ def import_(
 @app.command()
 def export(
     context: typer.Context,
-    texts: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Names or titles; all, if none.")
-    ] = None,
+    texts: common.Texts = None,
     to: To = None,
     output: Output = None,
 ) -> None:

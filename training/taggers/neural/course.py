@@ -35,7 +35,6 @@ from training.vectors import Vectors
 _SMALL = Sizes(buckets=1 << 15, hidden=96, form=128, attention=32, output=96)
 _SMALL_TREEBANK = 50_000
 _MOST_VECTORS = 30_000
-_VECTOR_LENGTH = 1.0
 _VARIANTS = 3
 """How many differently roughened copies of the gold the passes go through in turn."""
 
@@ -109,9 +108,7 @@ def fine_tune(
     cache = FormCache(tags)
     teacher = Teacher(lexicon, texts, cache, 0)
     copies = [teacher.lessons(texts, noisy=False)]
-    tokens = len(copies[0].words)
-    epochs = min(max(_TUNING_TOKENS // tokens, 1), TUNING.epochs)
-    plan = replace(TUNING, epochs=epochs, batch=min(max(tokens // 30, 100), TUNING.batch))
+    plan = TUNING.scaled(len(copies[0].words), _TUNING_TOKENS)
     network.dropout = plan.dropout
     source = source_of(card.conventions)
     steps = schedule.passes(copies, plan.epochs, plan.batch, np.random.default_rng(0), source)
@@ -131,7 +128,7 @@ def _start_from(vectors: Vectors, network: Network) -> None:
     rows = rows.ravel() % network.sizes.buckets
     counts = torch.bincount(rows, minlength=network.sizes.buckets)
     sums = torch.zeros_like(network.strings).index_add_(0, rows, units)
-    network.strings[counts > 0] = (_VECTOR_LENGTH * sums / counts[:, None])[counts > 0]
+    network.strings[counts > 0] = (sums / counts[:, None])[counts > 0]
 
 
 def _open_tags(material: Material) -> list[str]:

@@ -1,7 +1,7 @@
 """In which order, and how fast, a network takes its steps."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,11 @@ class Plan:
     string_rate: float = 1.5
     decay: float = 0.7
     """The share of the steps, at the end, over which the rate falls to nothing."""
+
+    def scaled(self, tokens: int, budget: int) -> "Plan":
+        """For tuning on `tokens`: as many of its passes as `budget` allows, in smaller batches."""
+        epochs = min(max(budget // tokens, 1), self.epochs)
+        return replace(self, epochs=epochs, batch=min(max(tokens // 30, 100), self.batch))
 
 
 @dataclass(frozen=True)

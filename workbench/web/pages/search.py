@@ -68,8 +68,8 @@ def show(service: Service, person: Person) -> None:
         else ""
     )
     parts.line(hits.count(), review)
-    if hits.caveat:
-        st.caption(hits.caveat)
+    if caveat := hits.caveat:
+        st.caption(caveat)
     if not hits:
         return None
     view = st.segmented_control(

@@ -61,7 +61,7 @@ def _list(service: Service, listed: dict[int, Text]) -> None:
 def _classes(text: Text) -> str:
     best = {row.scheme: row for row in reversed(classing.of_text(text))}
     return ", ".join(
-        row.label + f"? ({row.probability:.0%})" * (scheme not in classing.given(text))
+        row.label + f"? ({row.probability:.0%})" * (scheme not in texts.given_classes(text))
         for scheme in SCHEMES
         if (row := best.get(scheme))
     )
@@ -84,7 +84,7 @@ def _describe(service: Service, person: Person, listed: dict[int, Text]) -> None
     with st.expander("Genre, dialect and syntax"), parts.mistakes_shown():
         text = listed[parts.choose_text(listed, key="described") or 0]
         for scheme, column in zip(SCHEMES, st.columns(len(SCHEMES)), strict=True):
-            given, key = classing.given(text).get(scheme), f"{scheme} {text.id}"
+            given, key = texts.given_classes(text).get(scheme), f"{scheme} {text.id}"
             offered = classing.labels(scheme, listed.values())
             column.selectbox(
                 scheme.capitalize(), offered, offered.index(given) if given else None, key=key,
